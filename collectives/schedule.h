@@ -1,0 +1,108 @@
+/* A collective is a schedule: for each rank, lanes that run side by side, each a sequence of rounds.
+ *
+ * The sends and receives of a round start together. When all have ended, its copies and reductions run in
+ * order, and the next round starts. Between two ranks, the messages of one lane match in order. No schedule
+ * may count on a send ending before its receive has started. */
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+
+typedef enum {
+    COLL_BARRIER,
+    COLL_BCAST,
+    COLL_REDUCE,
+    COLL_ALLREDUCE,
+    COLL_REDUCE_SCATTER,
+    COLL_SCAN,
+    COLL_EXSCAN,
+    COLL_GATHER,
+    COLL_GATHERV,
+    COLL_SCATTER,
+    COLL_SCATTERV,
+    COLL_ALLGATHER,
+    COLL_ALLGATHERV,
+    COLL_ALLTOALL,
+    COLL_ALLTOALLV,
+    COLL_COUNT,
+} Operation;
+
+/* Which ranks of a communicator share a node. Nodes are numbered in order of their first rank. */
+typedef struct {
+    int n_nodes;
+    const int *node_of;    /* by rank */
+    const int *slot_of;    /* by rank: its place among its node's ranks */
+    const int *node_start; /* n_nodes + 1 indices into `by_node` */
+    const int *by_node;    /* the ranks, node after node */
+    int ranks_per_node;    /* 0 if nodes hold different numbers */
+    int n_rails;           /* adapters a node */
+} NodeLayout;
+
+/* The blocks of a buffer, one for each rank, in elements. */
+typedef struct {
+    const size_t *counts;
+    const ptrdiff_t *offsets;
+} Blocks;
+
+/* One rank's call. An element is one item of the datatype in reductions, and one byte elsewhere. */
+typedef struct {
+    Operation operation;
+    int rank, size, root;
+    size_t element_bytes;
+    /* The whole vector in bcast and the reductions (in reduce-scatter too); one rank's block in gather,
+     * scatter, allgather and alltoall; this rank's own block in gatherv and scatterv; the sum of the blocks
+     * in allgatherv. */
+    size_t count;
+    Blocks input;  /* scatterv at the root, alltoallv, reduce-scatter (where NULL means equal blocks) */
+    Blocks output; /* gatherv at the root, allgatherv, alltoallv */
+    bool commutative;
+    const NodeLayout *layout;
+    /* Set by the selector; 0 leaves each to the algorithm. */
+    size_t segment_bytes;
+    int radix;
+    int channels;
+} Collective;
+
+/* The input is read-only. Bcast has an output alone; reduce and gather have one at the root alone.
+ * In place, the input of allreduce and reduce is the output; that of gather and allgather is the rank's own
+ * block of the output; and the output of scatter is the root's own block of the input. A copy onto itself
+ * costs nothing. Buffers never overlap otherwise. Lanes share the scratch buffer. */
+typedef enum { BUFFER_INPUT, BUFFER_OUTPUT, BUFFER_SCRATCH, BUFFER_COUNT } Buffer;
+
+typedef struct {
+    Buffer buffer;
+    ptrdiff_t offset; /* elements */
+} Place;
+
+typedef enum {
+    STEP_SEND,    /* `from` to `peer` */
+    STEP_RECEIVE, /* `peer` to `to` */
+    STEP_COPY,    /* to = from */
+    STEP_REDUCE,  /* to = from OP to: `from` is the left operand */
+} StepKind;
+
+typedef struct {
+    StepKind kind;
+    int peer;
+    int rail; /* the adapter that a send uses at both ends, or -1 for the transport's choice */
+    Place from, to;
+    size_t count;
+} Step;
+
+/* Grows as steps are added. Zeroed, it is empty; its owner frees `steps` with g_free. */
+typedef struct {
+    Step *steps;
+    int length, capacity;
+} Round;
+
+typedef struct {
+    const char *name;
+    const char *help;
+    /* Optional. Why it cannot run this call, or NULL. The same answer on every rank. */
+    const char *(*refusal)(const Collective *call);
+    int (*lanes)(const Collective *call);            /* optional: 1. The same on every rank. */
+    size_t (*scratch_count)(const Collective *call); /* optional: 0 */
+    /* Adds the steps of round `index` to an empty round, perhaps none; false when the lane has ended. Pure.
+     */
+    bool (*round)(const Collective *call, int lane, int index, Round *round);
+} Algorithm;

@@ -1,0 +1,58 @@
+/* The simulated clock and its queue of timers. */
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+/* The struct that embeds `pointer` as `member`. */
+#define OWNER_OF(pointer, Type, member) ((Type *)(void *)((char *)(pointer)-offsetof(Type, member)))
+
+/* Embedded in its owner. Zeroed, it is idle. */
+typedef struct Timer {
+    void (*fire)(struct Timer *timer);
+    uint32_t slot;   /* place in the queue; 0 when idle */
+    bool background; /* a job that waits for background timers alone is hung */
+} Timer;
+
+typedef struct {
+    double time_s;
+    uint64_t order;
+    Timer *timer;
+} QueuedTimer;
+
+typedef struct {
+    double now_s;
+    size_t n_foreground;
+    QueuedTimer *heap;
+    uint32_t length, capacity;
+    uint64_t n_set;
+    Timer *closing; /* see events_close_instant_with */
+} Events;
+
+Events *events_new(void);
+void events_free(Events *events);
+
+/* Sets or moves a timer. Timers of one instant fire in the order in which they were set. */
+void events_set(Events *events, Timer *timer, double time_s);
+void events_cancel(Events *events, Timer *timer);
+
+/* Fires `timer` once, after everything else at the present instant. The flow solver is its one user. */
+static inline void events_close_instant_with(Events *events, Timer *timer)
+{
+    events->closing = timer;
+}
+
+static inline bool timer_is_set(const Timer *timer)
+{
+    return timer->slot != 0;
+}
+
+/* INFINITY when nothing is queued. */
+double events_next_s(const Events *events);
+
+/* Fires one timer; false when there is none. */
+bool events_step(Events *events);
+
+/* Fires every timer up to and including `time_s`, and leaves the clock there. */
+void events_run_until(Events *events, double time_s);

@@ -1,0 +1,16 @@
+/* What a fault can do to nodes and ranks. */
+#pragma once
+
+#include "sim/base/cause.h"
+#include "sim/base/part.h"
+
+typedef struct {
+    void *self;
+    /* Kills the ranks of a node, which takes no job until `release`; or kills one rank. */
+    void (*crash)(void *self, Cause *cause, Part part);
+    /* Makes the compute of a node or a rank take `slowdown` times as long. A second call replaces the first.
+     */
+    void (*slow)(void *self, Cause *cause, Part part, double slowdown);
+    /* Ends whatever this cause does. */
+    void (*release)(void *self, Cause *cause);
+} JobHooks;

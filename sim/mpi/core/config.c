@@ -1,0 +1,40 @@
+#include "sim/mpi/core/config.h"
+
+static const char *const compute_modes[] = {"measured", "declared", NULL};
+static const char *const payload_modes[] = {"real", "timing-only", NULL};
+static const char *const policies[] = {"none", "restart", NULL};
+
+const Param runtime_params[] = {
+    {"compute", PARAM_CHOICE, offsetof(RuntimeConfig, compute), .choices = compute_modes,
+     .help = "What counts as compute: sleeps and CPU time (measured, the default for your own programs), or "
+             "sleeps "
+             "alone (declared, the default for bundled workloads)"},
+    {"profile", PARAM_PATH, offsetof(RuntimeConfig, profile),
+     .help = "Measured compute times to replay; by default they are measured in the healthy run"},
+    {"payload", PARAM_CHOICE, offsetof(RuntimeConfig, payload), "real", .choices = payload_modes,
+     .help = "Whether large messages carry their data"},
+    {"payload_limit", PARAM_BYTES, offsetof(RuntimeConfig, payload_limit_bytes), "64KiB",
+     .help = "With timing-only, the largest buffer that is still read and written"},
+    {"stack_size", PARAM_BYTES, offsetof(RuntimeConfig, stack_bytes), .min = 32768, .max = 1073741824,
+     .help = "Each rank's stack; by default 8MiB, and 64KiB above 16,384 ranks"},
+    {"step_pattern", PARAM_TEXT, offsetof(RuntimeConfig, step_pattern), "(?i)\\bstep\\s*[=: ]\\s*([0-9]+)",
+     .help = "Finds the number of the step that has ended in a line of output"},
+    {"stdin", PARAM_PATH, offsetof(RuntimeConfig, stdin_path), .help = "A file for rank 0's standard input"},
+    {"time_limit", PARAM_TIME, offsetof(RuntimeConfig, time_limit_s), "365d",
+     .help = "Simulated time after which the job counts as hung"},
+    {0},
+};
+
+const Param recovery_params[] = {
+    {"policy", PARAM_CHOICE, offsetof(RecoveryConfig, policy), "none", .choices = policies,
+     .help = "What follows an abort or a crash"},
+    {"detect_delay", PARAM_TIME, offsetof(RecoveryConfig, detect_delay_s), "10s",
+     .help = "From a node's crash until the launcher misses it, unless a connection fails first"},
+    {"restart_delay", PARAM_TIME, offsetof(RecoveryConfig, restart_delay_s), "30s",
+     .help = "From the end of an attempt to the start of the next"},
+    {"max_attempts", PARAM_INT, offsetof(RecoveryConfig, max_attempts), "10", .min = 1,
+     .help = "The job is given up after this many attempts"},
+    {"spares", PARAM_INT, offsetof(RecoveryConfig, spares),
+     .help = "How many idle nodes may replace crashed ones; by default all of them"},
+    {0},
+};

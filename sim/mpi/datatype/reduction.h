@@ -1,0 +1,15 @@
+/* An operation bound to a datatype. */
+#pragma once
+
+#include "sim/mpi/datatype/datatype.h"
+
+typedef struct Reduction {
+    /* inout = in OP inout, on `count` packed items. */
+    void (*apply)(const struct Reduction *reduction, const void *in, void *inout, size_t count);
+    Datatype *type;
+    MPI_User_function *user_function; /* NULL for a predefined operation */
+    bool commutative;
+} Reduction;
+
+/* Borrows `type`, and outlives `op`. Returns MPI_SUCCESS, or MPI_ERR_OP if `op` is not defined on `type`. */
+int reduction_init(Reduction *reduction, MPI_Op op, Datatype *type);

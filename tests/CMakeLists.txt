@@ -1,0 +1,15 @@
+pkg_check_modules(CRITERION REQUIRED IMPORTED_TARGET criterion)
+
+sources_under(test_sources tests/support tests/unit tests/e2e)
+add_executable(faultline-tests ${test_sources})
+target_link_libraries(faultline-tests PRIVATE core PkgConfig::CRITERION)
+target_compile_definitions(faultline-tests PRIVATE
+  SOURCE_DIR="${CMAKE_SOURCE_DIR}" BUILD_DIR="${CMAKE_BINARY_DIR}")
+# Criterion's macros do not pass these.
+target_compile_options(faultline-tests PRIVATE -Wno-pedantic -Wno-conversion -Wno-missing-prototypes -Wno-format-nonliteral)
+
+foreach(part programs benchmarks)
+  if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${part}/CMakeLists.txt)
+    add_subdirectory(${part})
+  endif()
+endforeach()
