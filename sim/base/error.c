@@ -1,5 +1,6 @@
 #include "sim/base/error.h"
 
+#include <stdint.h>
 #include <string.h>
 
 enum { LONGEST_COMPARED = 80, MOST_LISTED = 12 };
