@@ -4,10 +4,13 @@
 #include "sim/mpi/core/program.h"
 
 typedef struct {
+    const char *program;        /* its absolute path */
     const char *user_directory; /* for reads of relative paths that are not in the working directory */
     const char *stdin_path;     /* or NULL */
     int n_ranks;
     int attempt;
+    int seed;       /* of what the ranks read as entropy */
+    double start_s; /* of this attempt */
 } ProcessSetup;
 
 /* What a program's start-up object knows of it. */
@@ -32,7 +35,11 @@ _Noreturn void process_run(Rank *rank, const ProgramImage *image, char *const *a
 /* Whether ranks can share one copy of the program because it has no variables of its own. */
 bool program_is_stateless(const char *path);
 
-/* The engine defines these two. The start-up object calls the first from its earliest constructor and the
- * second from user_main_, where SMPI enters the program. */
+/* The start-up object calls these: from its earliest constructor, and when a shell runs the program. */
+EXPORTED void faultline_image_loaded(const ProgramImage *image);
+EXPORTED void faultline_executed_directly(char **arguments);
+
+/* The engine defines these two. faultline_image_loaded calls the first, before the program's constructors.
+ * The start-up object calls the second from user_main_, where SMPI enters the program. */
 EXPORTED void faultline_rank_loading(void);
 EXPORTED _Noreturn void faultline_rank_main(const ProgramImage *image);

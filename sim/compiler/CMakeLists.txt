@@ -1,0 +1,31 @@
+add_library(faultline-start STATIC start.c)
+target_include_directories(faultline-start PRIVATE ${CMAKE_SOURCE_DIR})
+set_target_properties(faultline-start PROPERTIES ARCHIVE_OUTPUT_DIRECTORY ${LIB_DIR} C_VISIBILITY_PRESET hidden)
+
+function(compiler_wrapper name compiler variable)
+  add_executable(${name} wrapper.c)
+  list(GET SIMGRID_LINK_LIBRARIES 0 simgrid_library)
+  list(JOIN SIMGRID_CFLAGS "$<SEMICOLON>" simgrid_flags)
+  target_compile_definitions(${name} PRIVATE DEFAULT_COMPILER="${compiler}" COMPILER_VARIABLE="${variable}"
+    SIMGRID_LIBRARY="${simgrid_library}" SIMGRID_INCLUDE_FLAGS="${simgrid_flags}")
+  target_link_libraries(${name} PRIVATE PkgConfig::LIBRARIES)
+  set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${BIN_DIR})
+endfunction()
+compiler_wrapper(faultline-cc gcc FAULTLINE_CC)
+compiler_wrapper(faultline-cxx g++ FAULTLINE_CXX)
+
+# Builds an MPI program in C at `output`. `target` is the library of its objects, and takes compile options.
+function(faultline_program target output)
+  add_library(${target} OBJECT ${ARGN})
+  target_include_directories(${target} SYSTEM PRIVATE ${CMAKE_SOURCE_DIR}/sim/mpi/include ${SIMGRID_INCLUDE_DIRS})
+  if(NOT TARGET faultline-mpi)
+    return()
+  endif()
+  add_custom_command(OUTPUT ${output}
+    COMMAND faultline-cc $<TARGET_OBJECTS:${target}> -lm -o ${output}
+    DEPENDS $<TARGET_OBJECTS:${target}> faultline-cc faultline-start
+    COMMAND_EXPAND_LISTS VERBATIM)
+  add_custom_target(${target}-program ALL DEPENDS ${output})
+  # An order only: a new libfaultline.so needs no new link.
+  add_dependencies(${target}-program ${target} faultline-mpi)
+endfunction()
