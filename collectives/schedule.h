@@ -36,6 +36,9 @@ typedef struct {
     const int *by_node;    /* the ranks, node after node */
     int ranks_per_node;    /* 0 if nodes hold different numbers */
     int n_rails;           /* adapters a node */
+    bool consecutive;      /* each node holds a run of consecutive ranks */
+    /* For selectors that weigh bandwidth: one adapter, and one rank's path inside its node. */
+    double rail_bytes_per_s, inside_bytes_per_s;
 } NodeLayout;
 
 /* The blocks of a buffer, one for each rank, in elements. */
@@ -44,8 +47,16 @@ typedef struct {
     const ptrdiff_t *offsets;
 } Blocks;
 
+/* How NCCL moves a call's messages. The two low-latency protocols send flags among the data. */
+typedef enum { PROTOCOL_SIMPLE, PROTOCOL_LL, PROTOCOL_LL128, PROTOCOL_COUNT } Protocol;
+
+typedef struct Algorithm Algorithm;
+typedef struct Collective Collective;
+struct Plan;
+struct Tree;
+
 /* One rank's call. An element is one item of the datatype in reductions, and one byte elsewhere. */
-typedef struct {
+struct Collective {
     Operation operation;
     int rank, size, root;
     size_t element_bytes;
@@ -53,7 +64,7 @@ typedef struct {
      * scatter, allgather and alltoall; this rank's own block in gatherv and scatterv; the sum of the blocks
      * in allgatherv. */
     size_t count;
-    Blocks input;  /* scatterv at the root, alltoallv, reduce-scatter (where NULL means equal blocks) */
+    Blocks input;  /* scatterv at the root, alltoallv, reduce-scatter (end to end; NULL for equal blocks) */
     Blocks output; /* gatherv at the root, allgatherv, alltoallv */
     bool commutative;
     const NodeLayout *layout;
@@ -61,7 +72,10 @@ typedef struct {
     size_t segment_bytes;
     int radix;
     int channels;
-} Collective;
+    Protocol protocol;
+    const Algorithm *algorithm;
+    void (*select_stage)(Collective *stage); /* for algorithms that are made of other collectives */
+};
 
 /* The input is read-only. Bcast has an output alone; reduce and gather have one at the root alone.
  * In place, the input of allreduce and reduce is the output; that of gather and allgather is the rank's own
@@ -95,7 +109,7 @@ typedef struct {
     int length, capacity;
 } Round;
 
-typedef struct {
+struct Algorithm {
     const char *name;
     const char *help;
     /* Optional. Why it cannot run this call, or NULL. The same answer on every rank. */
@@ -105,4 +119,13 @@ typedef struct {
     /* Adds the steps of round `index` to an empty round, perhaps none; false when the lane has ended. Pure.
      */
     bool (*round)(const Collective *call, int lane, int index, Round *round);
-} Algorithm;
+    /* Optional. If round `index` lies in a steady stretch, the first round after that stretch; else `index`.
+     * A stretch spans the same rounds on every rank. In each of them a rank has the same steps with the same
+     * peers, one send and one receive among them, and their counts differ by one element at most. */
+    int (*steady_until)(const Collective *call, int lane, int index);
+
+    /* For patterns/ alone. */
+    int (*length)(const Collective *call); /* this rank's rounds; needed to be a stage of another algorithm */
+    void (*plan)(const Collective *call, struct Plan *plan);
+    void (*tree)(const Collective *call, int lane, struct Tree *tree);
+};

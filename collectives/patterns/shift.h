@@ -1,0 +1,7 @@
+/* All-to-all by shifts: in shift k, each rank sends to the rank k after it. Shift 0 is a copy. */
+#pragma once
+
+#include "collectives/patterns/partition.h"
+
+/* Each round holds `batch` shifts. Empty listed blocks are not sent. */
+bool shift_round(const Collective *call, int batch, int index, Round *round);
