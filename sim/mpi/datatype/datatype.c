@@ -118,12 +118,12 @@ void datatype_unref(Datatype *type)
         return;
     for (size_t i = 0; i < type->n_pieces; i++)
         datatype_unref(type->pieces[i].type);
-    for (int i = 0; i < type->envelope.n_types; i++)
-        datatype_unref(type->envelope.types[i]);
+    for (int i = 0; i < type->recipe.n_types; i++)
+        datatype_unref(type->recipe.types[i]);
     handles_remove(&derived, (uintptr_t)(type->number - FIRST_DERIVED_NUMBER));
-    g_free(type->envelope.integers);
-    g_free(type->envelope.addresses);
-    g_free(type->envelope.types);
+    g_free(type->recipe.integers);
+    g_free(type->recipe.addresses);
+    g_free(type->recipe.types);
     g_free(type->pieces);
     g_free(type);
 }

@@ -53,7 +53,7 @@ typedef struct {
     int *integers;
     MPI_Aint *addresses;
     Datatype **types;
-} Envelope;
+} Recipe;
 
 struct Datatype {
     MPI_Datatype handle;
@@ -73,7 +73,7 @@ struct Datatype {
     int number; /* its Fortran handle */
     int n_refs, n_program_refs;
     const struct Rank *owner;
-    Envelope envelope;
+    Recipe recipe;
 };
 
 /* NULL for a null or unknown handle. */

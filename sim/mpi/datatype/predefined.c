@@ -146,7 +146,7 @@ __attribute__((constructor)) static void complete_types(void)
         type->made_of = type;
         type->dense = true;
         type->true_extent_bytes = type->extent_bytes;
-        type->envelope.combiner = MPI_COMBINER_NAMED;
+        type->recipe.combiner = MPI_COMBINER_NAMED;
         by_handle[slot_of(type->handle)] = type;
     }
     for (size_t i = 0; i < G_N_ELEMENTS(pairs); i++)

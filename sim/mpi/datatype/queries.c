@@ -93,10 +93,10 @@ EXPORTED int MPI_Type_get_envelope(MPI_Datatype handle, int *n_integers, int *n_
     const Datatype *type = datatype_of(handle);
     if (!type || !n_integers || !n_addresses || !n_types || !combiner)
         return CALL_RESULT(check(type, false));
-    *n_integers = type->envelope.n_integers;
-    *n_addresses = type->envelope.n_addresses;
-    *n_types = type->envelope.n_types;
-    *combiner = type->envelope.combiner;
+    *n_integers = type->recipe.n_integers;
+    *n_addresses = type->recipe.n_addresses;
+    *n_types = type->recipe.n_types;
+    *combiner = type->recipe.combiner;
     return MPI_SUCCESS;
 }
 
@@ -106,16 +106,16 @@ EXPORTED int MPI_Type_get_contents(MPI_Datatype handle, int max_integers, int ma
     const Datatype *type = datatype_of(handle);
     if (!type || type->name)
         return CALL_RESULT(MPI_ERR_TYPE);
-    const Envelope *envelope = &type->envelope;
-    if (max_integers < envelope->n_integers || max_addresses < envelope->n_addresses ||
-        max_types < envelope->n_types)
+    const Recipe *recipe = &type->recipe;
+    if (max_integers < recipe->n_integers || max_addresses < recipe->n_addresses ||
+        max_types < recipe->n_types)
         return CALL_RESULT(MPI_ERR_ARG);
-    for (int i = 0; i < envelope->n_integers; i++)
-        integers[i] = envelope->integers[i];
-    for (int i = 0; i < envelope->n_addresses; i++)
-        addresses[i] = envelope->addresses[i];
-    for (int i = 0; i < envelope->n_types; i++)
-        types[i] = datatype_lend(envelope->types[i]);
+    for (int i = 0; i < recipe->n_integers; i++)
+        integers[i] = recipe->integers[i];
+    for (int i = 0; i < recipe->n_addresses; i++)
+        addresses[i] = recipe->addresses[i];
+    for (int i = 0; i < recipe->n_types; i++)
+        types[i] = datatype_lend(recipe->types[i]);
     return MPI_SUCCESS;
 }
 
