@@ -47,8 +47,8 @@ typedef struct {
     const ptrdiff_t *offsets;
 } Blocks;
 
-/* How NCCL moves a call's messages. The two low-latency protocols send flags among the data. */
-typedef enum { PROTOCOL_SIMPLE, PROTOCOL_LL, PROTOCOL_LL128, PROTOCOL_COUNT } Protocol;
+/* NCCL's protocols. The two low-latency ones send flags among the data. */
+typedef enum { FRAMING_SIMPLE, FRAMING_LL, FRAMING_LL128, FRAMING_COUNT } Framing;
 
 typedef struct Algorithm Algorithm;
 typedef struct Collective Collective;
@@ -72,7 +72,7 @@ struct Collective {
     size_t segment_bytes;
     int radix;
     int channels;
-    Protocol protocol;
+    Framing framing;
     const Algorithm *algorithm;
     void (*select_stage)(Collective *stage); /* for algorithms that are made of other collectives */
 };

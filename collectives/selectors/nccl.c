@@ -27,10 +27,10 @@ static const unsigned char tree_tenths[][N_TREE_SIZES] = {
     {10, 10, 10, 10, 10, 9, 8, 8, 8, 7, 6, 6, 6, 6, 6, 6, 8, 9, 9, 9, 9, 10, 10},
 };
 
-static double tree_share(Protocol protocol, double bytes)
+static double tree_share(Framing framing, double bytes)
 {
     int step = bytes < 128 ? 0 : ilogb(bytes / 64);
-    return step < N_TREE_SIZES ? tree_tenths[protocol][step] / 10.0 : 1;
+    return step < N_TREE_SIZES ? tree_tenths[framing][step] / 10.0 : 1;
 }
 
 static double bus_bytes_per_s(const NodeLayout *layout)
@@ -46,52 +46,52 @@ static double ll_limit_bytes_per_s(const NodeLayout *layout)
     return layout->n_nodes == 1 ? 87.7e9 : layout->n_nodes == 2 ? 39e9 : 20.4e9;
 }
 
-static double tree_estimate_s(const Collective *call, Protocol protocol, double bytes)
+static double tree_estimate_s(const Collective *call, Framing framing, double bytes)
 {
     const NodeLayout *layout = call->layout;
-    Latencies latencies = tree_latencies[protocol];
+    Latencies latencies = tree_latencies[framing];
     /* Between two nodes, each direction carries one tree alone. */
     double rate =
         0.92 * fmin((layout->n_nodes == 2 ? 2 : 1) * bus_bytes_per_s(layout), layout->inside_bytes_per_s);
-    if (protocol == PROTOCOL_LL)
+    if (framing == FRAMING_LL)
         rate = fmin(rate / 3.8, ll_limit_bytes_per_s(layout));
-    if (protocol == PROTOCOL_LL128)
+    if (framing == FRAMING_LL128)
         rate *= layout->n_nodes == 1 ? 7.0 / 9 : 120.0 / 128;
     int ranks_per_node = call->size / layout->n_nodes;
     double way_us =
         (ranks_per_node - 1) * latencies.nvlink_us + floor_log2(layout->n_nodes) * latencies.network_us;
-    return (latencies.start_us + 2 * way_us) * 1e-6 + 2 * bytes / (rate * tree_share(protocol, bytes));
+    return (latencies.start_us + 2 * way_us) * 1e-6 + 2 * bytes / (rate * tree_share(framing, bytes));
 }
 
-static double ring_latency_us(const Collective *call, Protocol protocol, double bytes)
+static double ring_latency_us(const Collective *call, Framing framing, double bytes)
 {
-    Latencies latencies = ring_latencies[protocol];
+    Latencies latencies = ring_latencies[framing];
     int n_nodes = call->layout->n_nodes;
     if (call->operation == COLL_BCAST || call->operation == COLL_REDUCE)
         return latencies.start_us + (n_nodes > 1 ? latencies.network_us : latencies.nvlink_us);
     bool twice = call->operation == COLL_ALLREDUCE;
     int n_steps = (twice ? 2 : 1) * (call->size - 1),
         n_network = twice && n_nodes > 1 ? 2 * n_nodes : n_nodes - 1;
-    double posting_us = n_nodes == 1 ? 0 : protocol == PROTOCOL_SIMPLE ? 3 : 1;
+    double posting_us = n_nodes == 1 ? 0 : framing == FRAMING_SIMPLE ? 3 : 1;
     double latency_us = latencies.start_us + (n_steps - n_network) * fmax(latencies.nvlink_us, posting_us) +
                         n_network * latencies.network_us;
-    bool plateau = twice && protocol == PROTOCOL_SIMPLE && n_nodes > 1 &&
+    bool plateau = twice && framing == FRAMING_SIMPLE && n_nodes > 1 &&
                    bytes >= 64.0 * 2 * call->layout->n_rails * call->size;
     return plateau ? 1.4 * latency_us : latency_us;
 }
 
-static double ring_estimate_s(const Collective *call, Protocol protocol, double bytes)
+static double ring_estimate_s(const Collective *call, Framing framing, double bytes)
 {
     const NodeLayout *layout = call->layout;
     double rate = bus_bytes_per_s(layout);
-    if (protocol == PROTOCOL_LL)
+    if (framing == FRAMING_LL)
         rate = fmin(rate / 4, ll_limit_bytes_per_s(layout));
-    if (protocol == PROTOCOL_LL128)
+    if (framing == FRAMING_LL128)
         rate *= call->size < 2 * layout->n_nodes ? 0.7 : 0.92;
     bool rooted = call->operation == COLL_BCAST || call->operation == COLL_REDUCE;
     double passes =
         rooted ? 1 : (call->operation == COLL_ALLREDUCE ? 2.0 : 1.0) * (call->size - 1) / call->size;
-    return ring_latency_us(call, protocol, bytes) * 1e-6 + passes * bytes / rate;
+    return ring_latency_us(call, framing, bytes) * 1e-6 + passes * bytes / rate;
 }
 
 static size_t total_bytes(const Collective *call)
@@ -104,15 +104,15 @@ static bool is_tree(const Collective *call)
     return call->algorithm == &allreduce_double_binary_tree;
 }
 
-static double estimate_s(const Collective *call, Protocol protocol)
+static double estimate_s(const Collective *call, Framing framing)
 {
-    return (is_tree(call) ? tree_estimate_s : ring_estimate_s)(call, protocol, (double)total_bytes(call));
+    return (is_tree(call) ? tree_estimate_s : ring_estimate_s)(call, framing, (double)total_bytes(call));
 }
 
 /* A tree halves its chunks until there are enough to fill its depth. */
 static size_t chunk_bytes(const Collective *call)
 {
-    size_t chunk = largest_chunk_bytes[call->protocol], channel_bytes = total_bytes(call) / call->channels;
+    size_t chunk = largest_chunk_bytes[call->framing], channel_bytes = total_bytes(call) / call->channels;
     size_t depth = call->size / call->layout->n_nodes + floor_log2(call->layout->n_nodes);
     while (is_tree(call) && chunk > 32 * KIB &&
            channel_bytes / chunk < depth * (chunk > 128 * KIB  ? 8
@@ -124,12 +124,12 @@ static size_t chunk_bytes(const Collective *call)
 
 void tune_nccl(Collective *call)
 {
-    call->protocol = PROTOCOL_SIMPLE;
-    for (Protocol protocol = PROTOCOL_LL; protocol < PROTOCOL_COUNT; protocol++)
-        if (estimate_s(call, protocol) < estimate_s(call, call->protocol))
-            call->protocol = protocol;
-    size_t fill_bytes = channel_fill_bytes[call->protocol];
-    if (call->protocol == PROTOCOL_LL && !is_tree(call))
+    call->framing = FRAMING_SIMPLE;
+    for (Framing framing = FRAMING_LL; framing < FRAMING_COUNT; framing++)
+        if (estimate_s(call, framing) < estimate_s(call, call->framing))
+            call->framing = framing;
+    size_t fill_bytes = channel_fill_bytes[call->framing];
+    if (call->framing == FRAMING_LL && !is_tree(call))
         fill_bytes *= call->size;
     call->channels = (int)CLAMP(total_bytes(call) / fill_bytes, 1, 2 * (size_t)call->layout->n_rails);
     call->segment_bytes = chunk_bytes(call);
@@ -167,6 +167,6 @@ void select_nccl(Collective *call)
     Collective tree = *call;
     tree.algorithm = &allreduce_double_binary_tree;
     tune_nccl(&tree);
-    if (estimate_s(&tree, tree.protocol) < estimate_s(call, call->protocol))
+    if (estimate_s(&tree, tree.framing) < estimate_s(call, call->framing))
         *call = tree;
 }
