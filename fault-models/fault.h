@@ -36,7 +36,7 @@ struct FaultModel {
     const Param *params;
     size_t config_size;
     size_t state_size;
-    bool ends_at_restart;                                 /* without `for`, it lasts until the job restarts */
+    bool reboots; /* without `for`, a job that restarts gets its target back after the restart delay */
     bool (*check)(const FaultSpec *spec, GError **error); /* optional: rules that span keys */
     void (*begin)(Fault *fault, const Hooks *hooks);
     void (*end)(Fault *fault, const Hooks *hooks);

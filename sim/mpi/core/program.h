@@ -47,5 +47,8 @@ void rank_print(Rank *rank, const char *line, size_t length, bool is_error);
 /* Ends the rank as exit() does, once its handlers have run and its files are flushed. */
 _Noreturn void rank_exit(Rank *rank, int status);
 
+/* Ends the rank as an uncaught signal does. */
+_Noreturn void rank_die(Rank *rank, int signal_number);
+
 /* Ends the run as bad input: the program needs `what`, which is not modelled. */
 _Noreturn void rank_refuse(Rank *rank, const char *what);

@@ -1,0 +1,141 @@
+#include "sim/engine/engine.h"
+
+#include "fault-models/injector.h"
+#include "sim/base/error.h"
+#include "sim/engine/carry.h"
+#include "sim/engine/closing_records.h"
+#include "sim/engine/placement.h"
+#include "sim/mpi/core/ending.h"
+#include "sim/mpi/core/nodes.h"
+#include "sim/mpi/core/steps.h"
+#include "sim/mpi/core/world.h"
+#include "sim/mpi/host/smpi_host.h"
+#include "sim/scenario/scenario.h"
+
+#include <math.h>
+#include <unistd.h>
+
+static struct {
+    int records_fd, attempt;
+    double after_s;
+    char *carry_path, *profile_path;
+} options = {-1, 1};
+
+static Scenario *scenario;
+static Recorder *pipe_recorder;
+static Carry *carry;
+static Injector *injector;
+static Profile *profile;
+
+static _Noreturn void end_with(Ending ending, const char *who, const char *why)
+{
+    record(pipe_recorder, (Record){RECORD_END, ending, world.events->now_s, .target = who, .text = why});
+    _exit(0);
+}
+
+static _Noreturn void end_with_error(const GError *error)
+{
+    bool is_ours = g_error_matches(error, FAULTLINE_ERROR, ERROR_SIMULATOR);
+    end_with(is_ours ? ENDING_FAILED : ENDING_REFUSED, "", error->message);
+}
+
+static void conclude(Ending ending, const char *who, const char *why)
+{
+    closing_records_write(profile);
+    injector_record_hits(injector);
+    carry_record(carry);
+    GError *error = NULL;
+    if (profile && options.profile_path && !profile_save(profile, options.profile_path, &error))
+        end_with(ENDING_FAILED, "", error->message);
+    end_with(ending, who, why);
+}
+
+/* An attempt rebuilds the cluster by running the faults from the start. Earlier attempts have told of their
+ * part. */
+static void write_if_new(Recorder *recorder, const Record *item)
+{
+    (void)recorder;
+    if (item->time_s > carry->ended_s || world.ranks || item->kind == RECORD_COLUMNS)
+        pipe_recorder->write(pipe_recorder, item);
+}
+
+static bool build_cluster(GError **error)
+{
+    static Recorder recorder = {write_if_new};
+    static PartNames names;
+    static Hooks hooks;
+    world.runtime = &scenario->runtime;
+    world.recovery = &scenario->recovery;
+    world.collectives = &scenario->collectives;
+    world.stack = transport_config_resolve(&scenario->transport);
+    world.recorder = &recorder;
+    world.seed = scenario->seed;
+    world.conclude = conclude;
+    world.platform = platform_new(&scenario->platform, scenario->ranks, scenario->seed, error);
+    carry = world.platform ? carry_load(options.carry_path, scenario->ranks, error) : NULL;
+    if (!carry)
+        return false;
+    world.fabric = fabric_new(world.platform, world.events, world.recorder, scenario->seed);
+    names = scenario_part_names(scenario, world.platform);
+    hooks = (Hooks){fabric_hooks(world.fabric), nodes_hooks()};
+    double reboot_s = scenario->recovery.policy == POLICY_NONE ? NAN : scenario->recovery.restart_delay_s;
+    injector = injector_new(&(InjectorSetup){scenario->faults, &names, &hooks, world.events, world.recorder,
+                                             scenario->seed, reboot_s},
+                            error);
+    return injector;
+}
+
+static void start_job(void)
+{
+    if (options.attempt > 1) {
+        events_run_until(world.events, options.after_s);
+        if (!placement_renew(carry))
+            end_with(ENDING_ABORTED, "job", "the job's nodes never came back");
+    }
+    carry->started_s = world_now_s();
+    world_populate(carry->nodes, scenario->ranks);
+    nodes_take_ranks();
+    ending_set_time_limit(scenario->runtime.time_limit_s);
+    record(world.recorder, (Record){RECORD_START, .time_s = world_now_s()});
+}
+
+static bool load_profile(const char *program, GError **error)
+{
+    if (scenario->runtime.compute == COMPUTE_DECLARED)
+        return true;
+    profile = profile_load(scenario->runtime.profile, program, error);
+    return profile;
+}
+
+int faultline_engine_main(int argc, char **argv)
+{
+    const GOptionEntry entries[] = {
+        {"records", 0, 0, G_OPTION_ARG_INT, &options.records_fd, "Where to write records", "FD"},
+        {"attempt", 0, 0, G_OPTION_ARG_INT, &options.attempt, "Counted from 1", "N"},
+        {"after", 0, 0, G_OPTION_ARG_DOUBLE, &options.after_s, "The earliest start", "SECONDS"},
+        {"carry", 0, 0, G_OPTION_ARG_FILENAME, &options.carry_path, "What the last attempt left", "FILE"},
+        {"profile-out", 0, 0, G_OPTION_ARG_FILENAME, &options.profile_path, "Where to save measured compute",
+         "FILE"},
+        {0}};
+    g_autoptr(GOptionContext) context = g_option_context_new("SCENARIO");
+    g_option_context_add_main_entries(context, entries, NULL);
+    GError *error = NULL;
+    if (!g_option_context_parse(context, &argc, &argv, &error) || argc != 2 || options.records_fd < 0) {
+        g_printerr("faultline-engine is started by `faultline run`\n");
+        return ERROR_BAD_INPUT;
+    }
+    pipe_recorder = recorder_new_for_fd(options.records_fd);
+    world.events = events_new();
+    scenario = scenario_load(argv[1], &error);
+    if (!scenario)
+        end_with_error(error);
+    const char *program = scenario_program_path(scenario);
+    if (!build_cluster(&error) || !load_profile(program, &error) ||
+        !steps_init(scenario->runtime.step_pattern, &error))
+        end_with_error(error);
+    start_job();
+    smpi_host_run(&(ProcessSetup){program, scenario->directory, scenario->runtime.stdin_path, scenario->ranks,
+                                  options.attempt, scenario->seed, world_now_s()},
+                  scenario->program, profile, &error);
+    end_with_error(error);
+}

@@ -1,0 +1,10 @@
+/* Where a restarted job runs. */
+#pragma once
+
+#include "sim/engine/carry.h"
+
+#include <stdbool.h>
+
+/* Moves the ranks of nodes that crashed onto spares, and lets time pass until every node of the job is up.
+ * False if that never happens. */
+bool placement_renew(Carry *carry);

@@ -1,0 +1,168 @@
+#include "sim/mpi/messages/executor.h"
+
+#include "sim/mpi/core/world.h"
+#include "sim/mpi/messages/point_to_point.h"
+
+static void advance(Lane *lane);
+
+static inline char *address(const Execution *execution, Place place)
+{
+    char *buffer = execution->buffers[place.buffer];
+    return execution->carries && buffer ? buffer + place.offset * (ptrdiff_t)execution->call.element_bytes
+                                        : NULL;
+}
+
+/* With the operation in the tag, mismatched collectives wait for one another and do not exchange data. */
+static int tag_of(const Lane *lane)
+{
+    const Execution *execution = lane->execution;
+    return (int)(execution->meeting->number & 0xffff) << 14 | (int)execution->call.operation << 10 |
+           (lane->index & 0x3ff);
+}
+
+static void post_done(Post *post)
+{
+    Lane *lane = ((LanePost *)post)->lane;
+    Execution *execution = lane->execution;
+    if (G_UNLIKELY(post->error)) {
+        execution_withdraw(execution);
+        execution->finished(execution, post->error);
+        return;
+    }
+    execution->request->step = MAX(execution->request->step, post->step);
+    if (--lane->n_open == 0)
+        advance(lane);
+}
+
+static void open_post(Lane *lane, const Step *step)
+{
+    const Execution *execution = lane->execution;
+    const Request *request = execution->request;
+    const Comm *comm = request->comm;
+    bool sends = step->kind == STEP_SEND;
+    LanePost *posted = &lane->posts[lane->n_posts++];
+    posted->lane = lane;
+    Post *post = &posted->post;
+    post->done = post_done;
+    post->rank = comm->owner;
+    post->envelope =
+        (Envelope){comm_context(comm, TRAFFIC_COLLECTIVE), sends ? comm->rank : step->peer, tag_of(lane)};
+    post->peer = comm->team->members[step->peer];
+    post->rail = step->rail;
+    post->mode = SEND_STANDARD;
+    post->data = address(execution, sends ? step->from : step->to);
+    post->size_bytes = step->count * execution->call.element_bytes;
+    post->call = request->call;
+    post->step = request->step;
+    lane->n_open++;
+    (sends ? mail_send : mail_receive)(post);
+}
+
+static void open_posts(Lane *lane, StepKind kind)
+{
+    for (int i = 0; i < lane->round.length && !lane->execution->stopped; i++)
+        if (lane->round.steps[i].kind == kind)
+            open_post(lane, &lane->round.steps[i]);
+}
+
+static bool is_copy_onto_itself(const Execution *execution, const Step *step)
+{
+    if (execution->carries)
+        return address(execution, step->from) == address(execution, step->to);
+    return execution->in_place && step->from.buffer == BUFFER_INPUT && step->to.buffer == BUFFER_OUTPUT;
+}
+
+/* The time that they take delays whatever the rank sends next. */
+static void run_local_steps(const Lane *lane)
+{
+    const Execution *execution = lane->execution;
+    double cost_s = 0;
+    for (const Step *step = lane->round.steps; step < lane->round.steps + lane->round.length; step++) {
+        size_t size_bytes = step->count * execution->call.element_bytes;
+        bool touches = execution->carries && size_bytes;
+        if (step->kind == STEP_REDUCE) {
+            cost_s += costs_reduce_s(&world.stack, size_bytes);
+            if (touches)
+                execution->reduction.apply(&execution->reduction, address(execution, step->from),
+                                           address(execution, step->to), step->count);
+        } else if (step->kind == STEP_COPY && !is_copy_onto_itself(execution, step)) {
+            cost_s += costs_copy_s(&world.stack, size_bytes);
+            if (touches)
+                memmove(address(execution, step->to), address(execution, step->from), size_bytes);
+        }
+    }
+    if (cost_s > 0)
+        transport_occupy(world.transport, execution->request->comm->owner->index, cost_s);
+}
+
+/* A lane holds one count in `n_open` for itself while it posts, since a post can end at once. */
+static void advance(Lane *lane)
+{
+    Execution *execution = lane->execution;
+    do {
+        run_local_steps(lane);
+        lane->round.length = lane->n_posts = 0;
+        if (!execution->algorithm->round(&execution->call, lane->index, lane->next_round++, &lane->round)) {
+            if (--execution->n_running == 0)
+                execution->finished(execution, MPI_SUCCESS);
+            return;
+        }
+        if (lane->round.length > lane->posts_room) {
+            lane->posts_room = lane->round.length;
+            lane->posts = g_renew(LanePost, lane->posts, lane->posts_room);
+        }
+        lane->n_open = 1;
+        open_posts(lane, STEP_RECEIVE);
+        open_posts(lane, STEP_SEND);
+    } while (--lane->n_open == 0 && !execution->stopped);
+}
+
+void execution_start(Execution *execution)
+{
+    const Algorithm *algorithm = execution->algorithm;
+    if (execution->carries && algorithm->scratch_count)
+        execution->buffers[BUFFER_SCRATCH] =
+            g_malloc_n(algorithm->scratch_count(&execution->call), execution->call.element_bytes);
+    int n_lanes = algorithm->lanes ? algorithm->lanes(&execution->call) : 1;
+    execution->lanes = n_lanes > 1 ? g_new0(Lane, n_lanes) : &execution->only_lane;
+    execution->n_lanes = n_lanes;
+    execution->n_running = n_lanes + 1;
+    for (int i = 0; i < n_lanes && !execution->stopped; i++) {
+        execution->lanes[i].execution = execution;
+        execution->lanes[i].index = i;
+        advance(&execution->lanes[i]);
+    }
+    if (--execution->n_running == 0)
+        execution->finished(execution, MPI_SUCCESS);
+}
+
+void execution_withdraw(Execution *execution)
+{
+    execution->stopped = true;
+    for (Lane *lane = execution->lanes; lane < execution->lanes + execution->n_lanes; lane++)
+        for (int i = 0; i < lane->n_posts; i++)
+            mail_withdraw(&lane->posts[i].post);
+}
+
+void execution_clear(Execution *execution)
+{
+    for (int i = 0; i < execution->n_lanes; i++) {
+        g_free(execution->lanes[i].round.steps);
+        g_free(execution->lanes[i].posts);
+    }
+    if (execution->n_lanes > 1)
+        g_free(execution->lanes);
+    g_free(execution->buffers[BUFFER_SCRATCH]);
+}
+
+void execution_describe(const Execution *execution, GString *text)
+{
+    for (const Lane *lane = execution->lanes; lane < execution->lanes + execution->n_lanes; lane++) {
+        for (int i = 0; i < lane->n_posts; i++) {
+            if (lane->posts[i].post.is_open) {
+                g_string_append_printf(text, "for rank %d", lane->posts[i].post.peer);
+                return;
+            }
+        }
+    }
+}

@@ -1,0 +1,46 @@
+/* Runs one rank's part of a schedule from events, without waking the rank. */
+#pragma once
+
+#include "sim/mpi/datatype/reduction.h"
+#include "sim/mpi/messages/meeting.h"
+#include "sim/mpi/messages/request.h"
+
+typedef struct Execution Execution;
+
+typedef struct {
+    Post post;
+    struct Lane *lane;
+} LanePost;
+
+typedef struct Lane {
+    Execution *execution;
+    int index;
+    int next_round;
+    int n_open;
+    Round round;
+    LanePost *posts;
+    int n_posts, posts_room;
+} Lane;
+
+/* Its owner sets the fields down to `finished`, and zeroes the rest. */
+struct Execution {
+    Request *request;
+    Meeting *meeting;
+    Collective call;
+    const Algorithm *algorithm;
+    Reduction reduction;
+    bool carries; /* else the steps are timed but touch nothing */
+    bool in_place;
+    char *buffers[BUFFER_COUNT]; /* but for the scratch */
+    void (*finished)(Execution *execution, int error);
+
+    Lane *lanes;
+    int n_lanes, n_running;
+    bool stopped;
+    Lane only_lane;
+};
+
+void execution_start(Execution *execution);
+void execution_withdraw(Execution *execution);
+void execution_clear(Execution *execution);
+void execution_describe(const Execution *execution, GString *text);

@@ -1,0 +1,340 @@
+#include "sim/mpi/messages/mail.h"
+
+#include "sim/mpi/core/guard.h"
+#include "sim/mpi/core/world.h"
+
+#include <mpi.h>
+
+/* A sender that gets this far ahead of a connection waits for it, as with a full send queue. */
+enum { SEND_QUEUE_DEPTH = 256, MOST_ERRORS_RECORDED = 16, LARGEST_KEPT_COPY = 16384 };
+
+struct Message {
+    Message *next;
+    Envelope envelope;
+    int step;
+    int sender, receiver;
+    Protocol protocol;
+    size_t size_bytes;
+    const void *data;
+    Post *send, *receive;
+    const char *call;
+    void *copy; /* outlives the message, for the next one */
+    size_t copy_bytes;
+    Transfer transfer;
+};
+
+typedef struct {
+    Post *first_posted, *last_posted;
+    Message *first_unasked, *last_unasked;
+} Mailbox;
+
+static Mailbox *mailboxes;
+static Message *spare_messages;
+
+static void transfer_arrived(Transfer *transfer);
+static void transfer_failed(Transfer *transfer, const char *reason);
+static const TransferHandler handler = {transfer_arrived, transfer_failed};
+
+static Mailbox *mailbox_of(int rank)
+{
+    if (G_UNLIKELY(!mailboxes))
+        mailboxes = g_new0(Mailbox, world.n_ranks);
+    return &mailboxes[rank];
+}
+
+static Message *message_new(void)
+{
+    Message *message = spare_messages;
+    if (!message)
+        return g_new0(Message, 1);
+    spare_messages = message->next;
+    return message;
+}
+
+static void message_free(Message *message)
+{
+    if (message->copy_bytes > LARGEST_KEPT_COPY) {
+        g_clear_pointer(&message->copy, g_free);
+        message->copy_bytes = 0;
+    }
+    message->next = spare_messages;
+    spare_messages = message;
+}
+
+static void finish(Post *post, int error)
+{
+    if (!post)
+        return;
+    post->message = NULL;
+    post->is_open = false;
+    post->error = error;
+    if (post->rank->life != RANK_ALIVE)
+        return;
+    Rank *acting = guard.acting;
+    guard_act_for(post->rank);
+    post->done(post);
+    guard_act_for(acting);
+}
+
+/* Gives the message its own copy of the data, so that the sender's buffer is free. */
+static void keep_data(Message *message)
+{
+    if (!message->data || message->data == message->copy)
+        return;
+    if (message->copy_bytes < message->size_bytes) {
+        g_free(message->copy);
+        message->copy = g_malloc(message->size_bytes);
+        message->copy_bytes = message->size_bytes;
+    }
+    Rank *sender = &world.ranks[message->sender];
+    guard_copy(sender, message->copy, sender, message->data, message->size_bytes);
+    message->data = message->copy;
+}
+
+static void count_moving(const Message *message, int change)
+{
+    rank_count_moving(&world.ranks[message->sender], change);
+    rank_count_moving(&world.ranks[message->receiver], change);
+}
+
+static void dispatch(Message *message, Cargo cargo)
+{
+    Transfer *transfer = &message->transfer;
+    transfer->cargo = cargo;
+    transfer->from = cargo == CARGO_REPLY ? message->receiver : message->sender;
+    transfer->to = cargo == CARGO_REPLY ? message->sender : message->receiver;
+    transfer->size_bytes = cargo == CARGO_EAGER || cargo == CARGO_BULK ? message->size_bytes : 0;
+    transport_send(world.transport, transfer);
+}
+
+static void deliver(Message *message)
+{
+    Post *send = message->send;
+    Post *receive = message->receive;
+    int error = MPI_SUCCESS;
+    if (receive) {
+        error = message->size_bytes > receive->size_bytes ? MPI_ERR_TRUNCATE : MPI_SUCCESS;
+        if (G_UNLIKELY(error)) {
+            g_autofree char *detail =
+                g_strdup_printf("MPI_ERR_TRUNCATE (rank %d sent %zu bytes to a buffer of %zu)",
+                                message->sender, message->size_bytes, receive->size_bytes);
+            receive->rank->error_detail = g_intern_string(detail);
+        }
+        receive->size_bytes = MIN(receive->size_bytes, message->size_bytes);
+        receive->envelope = message->envelope;
+        receive->step = message->step;
+        if (receive->data && message->data && receive->rank->life == RANK_ALIVE)
+            guard_copy(receive->rank, receive->data, &world.ranks[message->sender], message->data,
+                       receive->size_bytes);
+    }
+    message_free(message);
+    finish(send, MPI_SUCCESS);
+    finish(receive, error);
+}
+
+static void match(Message *message, Post *receive)
+{
+    message->receive = receive;
+    receive->message = message;
+    if (message->protocol == PROTOCOL_EAGER) {
+        deliver(message);
+        return;
+    }
+    count_moving(message, 1);
+    dispatch(message, message->protocol == PROTOCOL_IDEAL ? CARGO_BULK : CARGO_REPLY);
+}
+
+static inline bool fits(const Envelope *wanted, const Envelope *sent)
+{
+    return wanted->context == sent->context &&
+           (wanted->source == sent->source || wanted->source == MAIL_ANY) &&
+           (wanted->tag == sent->tag || wanted->tag == MAIL_ANY);
+}
+
+static void unlink_posted(Mailbox *box, Post *previous, Post *receive)
+{
+    *(previous ? &previous->next : &box->first_posted) = receive->next;
+    if (box->last_posted == receive)
+        box->last_posted = previous;
+}
+
+static void unlink_unasked(Mailbox *box, Message *previous, Message *message)
+{
+    *(previous ? &previous->next : &box->first_unasked) = message->next;
+    if (box->last_unasked == message)
+        box->last_unasked = previous;
+}
+
+static void announce(Message *message)
+{
+    Mailbox *box = mailbox_of(message->receiver);
+    Rank *receiver = &world.ranks[message->receiver];
+    for (Post *receive = box->first_posted, *previous = NULL; receive && receiver->life == RANK_ALIVE;
+         previous = receive, receive = receive->next) {
+        if (fits(&receive->envelope, &message->envelope)) {
+            unlink_posted(box, previous, receive);
+            match(message, receive);
+            return;
+        }
+    }
+    message->next = NULL;
+    *(box->last_unasked ? &box->last_unasked->next : &box->first_unasked) = message;
+    box->last_unasked = message;
+    if (receiver->wakes_on_mail)
+        rank_interrupt(receiver);
+}
+
+static void transfer_arrived(Transfer *transfer)
+{
+    Message *message = OWNER_OF(transfer, Message, transfer);
+    if (transfer->cargo == CARGO_REPLY) {
+        dispatch(message, CARGO_BULK);
+        return;
+    }
+    count_moving(message, -1);
+    if (transfer->cargo == CARGO_BULK) {
+        deliver(message);
+        return;
+    }
+    Post *held = transfer->cargo == CARGO_EAGER ? g_steal_pointer(&message->send) : NULL;
+    announce(message);
+    finish(held, MPI_SUCCESS);
+}
+
+/* Only the side that retried learns of it. The other goes on waiting, so the message stays for it to withdraw
+ * from. */
+static void transfer_failed(Transfer *transfer, const char *reason)
+{
+    static int n_recorded;
+    Message *message = OWNER_OF(transfer, Message, transfer);
+    Rank *rank = &world.ranks[transfer->from];
+    Post **side = transfer->cargo == CARGO_REPLY ? &message->receive : &message->send;
+    Post *post = g_steal_pointer(side);
+    count_moving(message, -1);
+    if (rank->life != RANK_ALIVE)
+        return;
+    if (!rank->cut_off && n_recorded++ < MOST_ERRORS_RECORDED) {
+        g_autofree char *who = g_strdup_printf("rank%d", rank->index);
+        const char *call = rank->blocked && rank_is_settled(rank) && rank->call ? rank->call : message->call;
+        record_event(world.recorder, world_now_s(), "error", who, "rank %d got %s in %s", rank->index, reason,
+                     call);
+    }
+    rank->cut_off = true;
+    rank->error_detail = g_intern_string(reason);
+    finish(post, MPI_ERR_OTHER);
+    rank_interrupt(rank);
+}
+
+void mail_send(Post *send)
+{
+    Message *message = message_new();
+    message->envelope = send->envelope;
+    message->step = send->step;
+    message->sender = send->rank->index;
+    message->receiver = send->peer;
+    message->size_bytes = send->size_bytes;
+    message->data = send->size_bytes ? send->data : NULL;
+    message->call = send->call;
+    message->send = send;
+    message->receive = NULL;
+    message->transfer.handler = &handler;
+    message->transfer.rail = send->rail;
+    bool same_node = send->rank->node == world.ranks[send->peer].node;
+    message->protocol =
+        costs_protocol(&world.stack, send->size_bytes, same_node, send->mode == SEND_SYNCHRONOUS);
+    send->message = message;
+    send->is_send = send->is_open = true;
+    world.sent_bytes += (double)send->size_bytes;
+
+    bool ends_now = send->mode == SEND_BUFFERED || message->protocol == PROTOCOL_EAGER ||
+                    (message->protocol == PROTOCOL_IDEAL && send->mode != SEND_SYNCHRONOUS &&
+                     (double)send->size_bytes <= world.stack.eager_limit_bytes);
+    if (ends_now)
+        keep_data(message);
+    if (message->protocol == PROTOCOL_IDEAL) {
+        announce(message);
+    } else {
+        count_moving(message, 1);
+        dispatch(message, message->protocol == PROTOCOL_EAGER ? CARGO_EAGER : CARGO_ENVELOPE);
+        ends_now &= send->mode == SEND_BUFFERED || message->transfer.backlog < SEND_QUEUE_DEPTH;
+    }
+    if (ends_now)
+        finish(g_steal_pointer(&message->send), MPI_SUCCESS);
+}
+
+void mail_receive_claimed(Post *receive, Message *message)
+{
+    receive->is_send = false;
+    receive->is_open = true;
+    match(message, receive);
+}
+
+void mail_receive(Post *receive)
+{
+    Mailbox *box = mailbox_of(receive->rank->index);
+    for (Message *message = box->first_unasked, *previous = NULL; message;
+         previous = message, message = message->next) {
+        if (fits(&receive->envelope, &message->envelope)) {
+            unlink_unasked(box, previous, message);
+            mail_receive_claimed(receive, message);
+            return;
+        }
+    }
+    receive->is_send = false;
+    receive->is_open = true;
+    receive->message = NULL;
+    receive->next = NULL;
+    *(box->last_posted ? &box->last_posted->next : &box->first_posted) = receive;
+    box->last_posted = receive;
+}
+
+Message *mail_peek(Rank *rank, Envelope wanted)
+{
+    Message *message = mailbox_of(rank->index)->first_unasked;
+    while (message && !fits(&wanted, &message->envelope))
+        message = message->next;
+    return message;
+}
+
+Envelope mail_envelope(const Message *message)
+{
+    return message->envelope;
+}
+
+size_t mail_size_bytes(const Message *message)
+{
+    return message->size_bytes;
+}
+
+void mail_claim(Rank *rank, Message *message)
+{
+    Mailbox *box = mailbox_of(rank->index);
+    Message *previous = NULL;
+    for (Message *other = box->first_unasked; other != message; other = other->next)
+        previous = other;
+    unlink_unasked(box, previous, message);
+}
+
+bool mail_cancel(Post *receive)
+{
+    if (!receive->is_open || receive->is_send || receive->message)
+        return false;
+    Mailbox *box = mailbox_of(receive->rank->index);
+    Post *previous = NULL;
+    for (Post *other = box->first_posted; other != receive; other = other->next)
+        previous = other;
+    unlink_posted(box, previous, receive);
+    receive->is_open = false;
+    return true;
+}
+
+void mail_withdraw(Post *post)
+{
+    if (!post->is_open || mail_cancel(post))
+        return;
+    if (post->is_send)
+        keep_data(post->message);
+    *(post->is_send ? &post->message->send : &post->message->receive) = NULL;
+    post->message = NULL;
+    post->is_open = false;
+}

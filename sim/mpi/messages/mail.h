@@ -1,0 +1,61 @@
+/* Matches sends with receives and moves their bytes over the transport. Everything here acts at the present
+ * time. */
+#pragma once
+
+#include "sim/mpi/core/rank.h"
+
+#include <stdint.h>
+
+enum { MAIL_ANY = -1 };
+
+/* Each communicator has one context for the program's messages and others for our own. */
+typedef enum { TRAFFIC_PROGRAM, TRAFFIC_COLLECTIVE, TRAFFIC_CREATION, TRAFFIC_COUNT } Traffic;
+
+typedef struct {
+    uint32_t context;
+    int source; /* in the communicator; a receive may say MAIL_ANY */
+    int tag;    /* likewise */
+} Envelope;
+
+typedef enum { SEND_STANDARD, SEND_SYNCHRONOUS, SEND_BUFFERED } SendMode;
+
+typedef struct Message Message;
+
+/* One side of a message. Embedded in its owner, who sets the fields down to `step`. */
+typedef struct Post {
+    /* Called once, perhaps from within mail_send or mail_receive; never for a dead rank or a withdrawn post.
+     */
+    void (*done)(struct Post *post);
+    Rank *rank;
+    Envelope envelope; /* a receive's becomes its message's */
+    int peer;          /* a send's destination, as a rank of the world */
+    int rail;          /* or -1 */
+    SendMode mode;
+    void *data;        /* NULL: the bytes are timed but not moved */
+    size_t size_bytes; /* a receive's becomes the number received */
+    const char *call;
+    int step; /* travels with the message */
+
+    int error;
+    bool is_send, is_open;
+    Message *message;
+    struct Post *next;
+} Post;
+
+void mail_send(Post *send);
+void mail_receive(Post *receive);
+
+/* The earliest message that has reached `rank` unasked and fits `wanted`, or NULL. */
+Message *mail_peek(Rank *rank, Envelope wanted);
+Envelope mail_envelope(const Message *message);
+size_t mail_size_bytes(const Message *message);
+
+/* For matched probes: takes a peeked message out of matching, and later receives it. */
+void mail_claim(Rank *rank, Message *message);
+void mail_receive_claimed(Post *receive, Message *message);
+
+/* Withdraws a receive that no message has matched. False if it is too late. */
+bool mail_cancel(Post *receive);
+
+/* The owner gives the post up; its buffer is not touched again. */
+void mail_withdraw(Post *post);
