@@ -1,0 +1,10 @@
+#include "fault-models/network/table.h"
+
+extern const FaultModel fault_link_down, fault_link_degrade, fault_latency_spike, fault_latency_jitter,
+    fault_switch_failure, fault_partition, fault_sm_loss, fault_black_hole;
+
+const FaultModel *const network_faults[] = {
+    &fault_link_down,      &fault_link_degrade,   &fault_latency_spike,
+    &fault_latency_jitter, &fault_switch_failure, &fault_partition,
+    &fault_sm_loss,        &fault_black_hole,     NULL,
+};

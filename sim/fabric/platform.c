@@ -1,0 +1,195 @@
+#include "sim/fabric/platform.h"
+
+#include "sim/base/error.h"
+#include "sim/base/units.h"
+#include "sim/fabric/placement.h"
+#include "sim/fabric/topology/names.h"
+
+#include <math.h>
+
+enum { NODES_WITHOUT_A_JOB = 16 };
+
+struct Platform {
+    const PlatformConfig *config;
+    TreeShape shape; /* of no levels, unless the topology is generated */
+    Topology *topology;
+    Tables *tables;
+    double link_latency_s;
+    double *node_speeds;
+    Placement placement;
+};
+
+static bool blame(GError **error, const char *key)
+{
+    g_prefix_error(error, "%s: ", key);
+    return false;
+}
+
+static bool generate(Platform *platform, const char *tree, GError **error)
+{
+    if (!tree_parse(tree, &platform->shape, error))
+        return false;
+    platform->topology = tree_build(&platform->shape, platform->config->rate);
+    return true;
+}
+
+static bool build_topology(Platform *platform, int n_ranks, GError **error)
+{
+    const PlatformConfig *config = platform->config;
+    platform->shape = (TreeShape){.hcas_per_node = MAX(config->hcas_per_node, 1), .rails = config->rails};
+    if (config->file)
+        return error_bad_input(error, "file: no format can be imported");
+    int n_nodes =
+        n_ranks ? (n_ranks - 1) / config->ranks_per_node + 1 + config->spare_nodes : NODES_WITHOUT_A_JOB;
+    g_autofree char *fitted = tree_that_fits(n_nodes, platform->shape.hcas_per_node, config->rails);
+    return generate(platform, config->tree ? config->tree : fitted, error) || blame(error, "tree");
+}
+
+static bool set_link_rate(Link *link, const char *text, GError **error)
+{
+    double before = link->lanes * generation_lane_bytes_per_s(link->generation);
+    if (link_rate_parse(text, &link->lanes, &link->generation)) {
+        link->bytes_per_s *= link->lanes * generation_lane_bytes_per_s(link->generation) / before;
+        return true;
+    }
+    if (quantity_parse(QUANTITY_RATE, text, &link->bytes_per_s, NULL) && link->bytes_per_s >= 1)
+        return true;
+    return error_bad_input(error, "'%s' is not a width, a speed or a data rate, such as 1x, 4xEDR or 50Gb/s",
+                           text);
+}
+
+static bool set_link_rates(Platform *platform, GError **error)
+{
+    const PlatformConfig *config = platform->config;
+    Topology *topology = platform->topology;
+    for (int i = 0; !isnan(config->link_bytes_per_s) && i < topology->n_links; i++)
+        topology->links[i].bytes_per_s = config->link_bytes_per_s;
+    for (char **entry = config->link_rates; entry && *entry; entry += 2) {
+        Part link;
+        if (!topology_find(topology, PART_LINK, entry[0], &link, error) ||
+            !set_link_rate(&topology->links[link.index], entry[1], error))
+            return blame(error, "link_rates");
+    }
+    return true;
+}
+
+static bool set_node_speeds(Platform *platform, GError **error)
+{
+    platform->node_speeds = g_new(double, platform->topology->n_nodes);
+    for (int i = 0; i < platform->topology->n_nodes; i++)
+        platform->node_speeds[i] = platform->config->node_speed;
+    for (char **entry = platform->config->node_speeds; entry && *entry; entry += 2) {
+        PlatformConfig group;
+        g_autoptr(GArray) nodes = topology_find_nodes(platform->topology, entry[0], error);
+        if (!nodes || !param_set(params_find(platform_params, "node_speed"), &group, entry[1], error))
+            return blame(error, "node_speeds");
+        for (guint i = 0; i < nodes->len; i++)
+            platform->node_speeds[g_array_index(nodes, int, i)] = group.node_speed;
+    }
+    return true;
+}
+
+static bool build_tables(Platform *platform, GError **error)
+{
+    const PlatformConfig *config = platform->config;
+    platform->tables = tables_new(platform->topology, platform_shape(platform), config->routing, error);
+    return platform->tables || blame(error, "routing");
+}
+
+Platform *platform_new(const PlatformConfig *config, int n_ranks, int seed, GError **error)
+{
+    g_autoptr(Platform) platform = g_new0(Platform, 1);
+    platform->config = config;
+    platform->link_latency_s = config->link_latency_s;
+    bool built = build_topology(platform, n_ranks, error) && set_link_rates(platform, error) &&
+                 set_node_speeds(platform, error) && build_tables(platform, error) &&
+                 placement_find(&platform->placement, config, platform->tables, n_ranks, seed, error);
+    return built ? g_steal_pointer(&platform) : NULL;
+}
+
+void platform_free(Platform *platform)
+{
+    if (!platform)
+        return;
+    placement_clear(&platform->placement);
+    tables_free(platform->tables);
+    topology_free(platform->topology);
+    g_free(platform->node_speeds);
+    g_free(platform);
+}
+
+int platform_count(const Platform *platform, PartKind kind)
+{
+    return topology_count(platform->topology, kind);
+}
+
+bool platform_find(const Platform *platform, PartKind kind, const char *name, Part *out, GError **error)
+{
+    return topology_find(platform->topology, kind, name, out, error);
+}
+
+char *platform_name(const Platform *platform, Part part)
+{
+    return topology_name(platform->topology, part);
+}
+
+int platform_node_of_rank(const Platform *platform, int rank)
+{
+    return platform->placement.nodes[rank];
+}
+
+int platform_slot_of_rank(const Platform *platform, int rank)
+{
+    return platform->placement.slots[rank];
+}
+
+int platform_ranks(const Platform *platform)
+{
+    return platform->placement.n_ranks;
+}
+
+int platform_slots(const Platform *platform)
+{
+    return platform->placement.most_slots;
+}
+
+const int *platform_spare_nodes(const Platform *platform, int *count)
+{
+    *count = (int)platform->placement.spares->len;
+    return (const int *)(void *)platform->placement.spares->data;
+}
+
+int platform_node_hcas(const Platform *platform, int node)
+{
+    return placement_node_hcas(platform->config, &platform->topology->nodes[node]);
+}
+
+double platform_node_speed(const Platform *platform, int node)
+{
+    return platform->node_speeds[node];
+}
+
+const PlatformConfig *platform_config(const Platform *platform)
+{
+    return platform->config;
+}
+
+const Topology *platform_topology(const Platform *platform)
+{
+    return platform->topology;
+}
+
+const Tables *platform_tables(const Platform *platform)
+{
+    return platform->tables;
+}
+
+double platform_link_latency_s(const Platform *platform)
+{
+    return platform->link_latency_s;
+}
+
+const TreeShape *platform_shape(const Platform *platform)
+{
+    return platform->shape.n_levels ? &platform->shape : NULL;
+}

@@ -1,0 +1,4 @@
+/* The routing engines. */
+#pragma once
+
+typedef enum { ROUTING_FTREE, ROUTING_MIN_HOP, ROUTING_UP_DOWN, ROUTING_ADAPTIVE } Routing;

@@ -1,0 +1,66 @@
+/* The state that the parts of a running fabric share. Nothing outside sim/fabric includes this. */
+#pragma once
+
+#include "sim/fabric/fabric.h"
+#include "sim/fabric/routing/router.h"
+#include "sim/fabric/running/counters.h"
+
+/* A fault in force. */
+typedef struct {
+    Cause *cause;
+    Impairment impairment;
+    GArray *links;  /* of int */
+    uint64_t visit; /* the last walk along a path that met it */
+} Strike;
+
+typedef enum {
+    LINK_ACTIVE,
+    LINK_DOWN,
+    LINK_TRAINING,
+    LINK_INIT /* up, but without data until the subnet manager has seen it */
+} LinkPhase;
+
+typedef struct {
+    LinkPhase phase;
+    bool trapped;      /* it is listed for the next sweep */
+    bool lost_traffic; /* of the job, in this outage */
+    bool reroute_told; /* in this outage */
+    GSList *strikes;
+    Cause *downed_by;
+    double trained_s;
+    Timer timer; /* of self-healing while it is down, then of training */
+    Fabric *fabric;
+} LinkState;
+
+typedef struct {
+    GArray *trapped, *sweeping; /* links */
+    double sweep_started_s;
+    Timer sweep, failover;
+    GSList *losses; /* the causes that have stopped a manager */
+    bool absent;
+} SubnetManager;
+
+/* The adapters of a node that the job uses. */
+typedef struct {
+    int first, count;
+} NodeHcas;
+
+struct Fabric {
+    const Platform *platform;
+    const PlatformConfig *config;
+    const Topology *topology;
+    const Tables *tables;
+    Events *events;
+    Recorder *recorder;
+    Flows *flows;
+    Router *router;
+    Counters *counters;
+    NodeHcas *node_hcas;
+    int n_slots; /* each slot of a node has a channel out and one in, numbered after those of the links */
+    double link_latency_s;
+    LinkState *links;
+    int n_inactive;
+    GPtrArray *strikes;
+    uint64_t n_visits;
+    SubnetManager manager;
+};
