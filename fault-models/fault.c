@@ -1,9 +1,10 @@
 #include "fault-models/fault.h"
 
+#include "fault-models/network/table.h"
 #include "fault-models/node/table.h"
 #include "sim/base/error.h"
 
-static const FaultModel *const *const families[] = {node_faults};
+static const FaultModel *const *const families[] = {network_faults, node_faults};
 
 static const char *const part_keys[PART_KIND_COUNT] = {[PART_LINK] = "link",
                                                        [PART_SWITCH] = "switch",

@@ -22,7 +22,7 @@ static void search_breadth_first(const Topology *topology, const bool *unusable,
     g_autofree int *queue = g_new(int, topology->n_switches);
     int length = 0;
     queue[length++] = destination;
-    out[destination] = (Distance){way, 0};
+    out[destination] = (Distance){(uint8_t)way, 0};
     for (int head = 0; head < length && out[queue[head]].hops < MOST_HOPS; head++) {
         int near = queue[head];
         const Port *ports = topology_ports(topology, near);
@@ -51,7 +51,7 @@ static bool improve(const Topology *topology, const bool *unusable, Way way, int
         Distance next = out[ports[i].peer];
         int most = out[index].way == WAY_NONE ? MOST_HOPS : out[index].hops - 1;
         if (next.hops < most && may_step(topology, way, index, ports[i].peer, next)) {
-            out[index] = (Distance){way, next.hops};
+            out[index] = (Distance){(uint8_t)way, next.hops};
             out[index].hops++;
             changed = true;
         }
