@@ -11,8 +11,8 @@ typedef enum {
 } Way;
 
 typedef struct {
-    uint8_t way : 2;
-    uint8_t hops : 6;
+    uint8_t way; /* a Way */
+    uint8_t hops;
 } Distance;
 
 /* Fills `out`, an entry a switch. `unusable` marks links, and may be NULL. With `up_down`, a route never
