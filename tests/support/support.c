@@ -24,8 +24,7 @@ void write_file(const char *path, const char *text)
 {
     g_autofree char *folder = g_path_get_dirname(path);
     g_mkdir_with_parents(folder, 0777);
-    cr_assert(g_file_set_contents_full(path, text, -1, G_FILE_SET_CONTENTS_NONE, 0666, NULL),
-              "cannot write %s", path);
+    cr_assert(g_file_set_contents(path, text, -1, NULL), "cannot write %s", path);
 }
 
 char *read_file(const char *path)
