@@ -39,7 +39,7 @@ int steps_find(const char *line)
 
 void steps_reach(int step)
 {
-    if (step <= last_step)
+    if (step < 0 || step == last_step)
         return;
     last_step = step;
     record(world.recorder, (Record){RECORD_STEP, step, world_now_s(), {world.sent_bytes}});

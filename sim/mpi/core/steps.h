@@ -10,7 +10,7 @@ bool steps_init(const char *pattern, GError **error);
 /* The step that a line names, or -1. */
 int steps_find(const char *line);
 
-/* Records the step unless a later one has been. */
+/* Records the step unless it is -1 or the same as the last. */
 void steps_reach(int step);
 
 /* The last step that has ended in this attempt; -1 before the first. */
