@@ -55,8 +55,8 @@ static void start_smpi(void)
     static MPI_Errhandler forwarding;
     PMPI_Init(NULL, NULL);
     if (!forwarding)
-        PMPI_Comm_create_errhandler(raise_smpi_error, &forwarding);
-    PMPI_Comm_set_errhandler(MPI_COMM_WORLD, forwarding);
+        PMPI_Errhandler_create(raise_smpi_error, &forwarding);
+    PMPI_Errhandler_set(MPI_COMM_WORLD, forwarding);
 }
 
 static _Noreturn void die_of_signal(Rank *rank)
