@@ -14,16 +14,24 @@ endfunction()
 compiler_wrapper(faultline-cc gcc FAULTLINE_CC)
 compiler_wrapper(faultline-cxx g++ FAULTLINE_CXX)
 
-# Builds an MPI program in C at `output`. `target` is the library of its objects, and takes compile options.
+# faultline_program(TARGET OUTPUT SOURCE... [LIBRARIES target-or-flag...]) builds an MPI program in C.
+# TARGET is the library of its objects, and takes compile options.
 function(faultline_program target output)
-  add_library(${target} OBJECT ${ARGN})
+  cmake_parse_arguments(program "" "" LIBRARIES ${ARGN})
+  add_library(${target} OBJECT ${program_UNPARSED_ARGUMENTS})
   target_include_directories(${target} SYSTEM PRIVATE ${CMAKE_SOURCE_DIR}/sim/mpi/include ${SIMGRID_INCLUDE_DIRS})
-  if(NOT TARGET faultline-mpi)
-    return()
-  endif()
+  set(files $<TARGET_OBJECTS:${target}>)
+  set(flags "")
+  foreach(library ${program_LIBRARIES})
+    if(TARGET ${library})
+      list(APPEND files $<TARGET_FILE:${library}>)
+    else()
+      list(APPEND flags ${library})
+    endif()
+  endforeach()
   add_custom_command(OUTPUT ${output}
-    COMMAND faultline-cc $<TARGET_OBJECTS:${target}> -lm -o ${output}
-    DEPENDS $<TARGET_OBJECTS:${target}> faultline-cc faultline-start
+    COMMAND faultline-cc ${files} ${flags} -lm -o ${output}
+    DEPENDS ${files} faultline-cc faultline-start
     COMMAND_EXPAND_LISTS VERBATIM)
   add_custom_target(${target}-program ALL DEPENDS ${output})
   # An order only: a new libfaultline.so needs no new link.

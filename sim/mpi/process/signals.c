@@ -6,8 +6,6 @@
 #include <sys/time.h>
 #include <unistd.h>
 
-_Noreturn void rank_die(Rank *rank, int signal_number);
-
 static bool can_be_handled(int number)
 {
     return number > 0 && number < NSIG && number != SIGKILL && number != SIGSTOP;
