@@ -17,13 +17,16 @@ static int number_nodes(const int *nodes, int size, int *node_of)
 
 NodeLayout *node_layout_new(const int *nodes, int size, int n_rails)
 {
-    NodeLayout *layout = g_malloc0(sizeof *layout + (4 * (size_t)size + 1) * sizeof(int));
+    g_assert(size > 0 && n_rails > 0);
+    NodeLayout *layout = g_malloc0(sizeof *layout + (4 * (size_t)size + 1 + n_rails) * sizeof(int));
     int *node_of = (int *)(layout + 1), *slot_of = node_of + size, *by_node = slot_of + size;
-    int *node_start = by_node + size;
+    int *node_start = by_node + size, *rails = node_start + size + 1;
+    for (int rail = 0; rail < n_rails; rail++)
+        rails[rail] = rail;
     int n_nodes = number_nodes(nodes, size, node_of);
     for (int rank = 0; rank < size; rank++)
         slot_of[rank] = node_start[node_of[rank] + 1]++;
-    int ranks_per_node = n_nodes ? size / n_nodes : 0;
+    int ranks_per_node = size / n_nodes;
     for (int node = 0; node < n_nodes; node++) {
         if (node_start[node + 1] != ranks_per_node)
             ranks_per_node = 0;
@@ -41,11 +44,25 @@ NodeLayout *node_layout_new(const int *nodes, int size, int n_rails)
                            .node_start = node_start,
                            .by_node = by_node,
                            .ranks_per_node = ranks_per_node,
-                           .n_rails = MAX(n_rails, 1),
+                           .n_rails = MIN(n_rails, node_start[1]),
+                           .rails = rails,
                            .consecutive = consecutive,
                            .rail_bytes_per_s = 25e9,
                            .inside_bytes_per_s = 240e9};
     return layout;
+}
+
+void node_layout_set_rails(NodeLayout *layout, const int *rail_of_rank)
+{
+    int *rails = (int *)layout->rails, n_found = 0;
+    for (int slot = 0; slot < node_layout_ranks_on(layout, 0) && n_found < layout->n_rails; slot++) {
+        int rail = rail_of_rank[node_layout_rank(layout, 0, slot)], known = 0;
+        while (known < n_found && rails[known] != rail)
+            known++;
+        if (known == n_found)
+            rails[n_found++] = rail;
+    }
+    layout->n_rails = n_found;
 }
 
 void node_layout_free(NodeLayout *layout)

@@ -35,7 +35,8 @@ typedef struct {
     const int *node_start; /* n_nodes + 1 indices into `by_node` */
     const int *by_node;    /* the ranks, node after node */
     int ranks_per_node;    /* 0 if nodes hold different numbers */
-    int n_rails;           /* adapters a node */
+    int n_rails;           /* the adapters that a node's ranks use between them */
+    const int *rails;      /* their numbers on the node */
     bool consecutive;      /* each node holds a run of consecutive ranks */
     /* For selectors that weigh bandwidth: one adapter, and one rank's path inside its node. */
     double rail_bytes_per_s, inside_bytes_per_s;
@@ -49,6 +50,12 @@ typedef struct {
 
 /* NCCL's protocols. The two low-latency ones send flags among the data. */
 typedef enum { FRAMING_SIMPLE, FRAMING_LL, FRAMING_LL128, FRAMING_COUNT } Framing;
+
+/* What NCCL's GPU kernel gives one lane. Zeroed, it leaves the messages to the links' own limits. */
+typedef struct {
+    Framing framing;
+    float width; /* in channels with all their threads */
+} GpuKernel;
 
 typedef struct Algorithm Algorithm;
 typedef struct Collective Collective;
@@ -72,7 +79,7 @@ struct Collective {
     size_t segment_bytes;
     int radix;
     int channels;
-    Framing framing;
+    GpuKernel kernel;
     const Algorithm *algorithm;
     void (*select_stage)(Collective *stage); /* for algorithms that are made of other collectives */
 };
@@ -111,6 +118,7 @@ typedef struct {
 
 struct Algorithm {
     const char *name;
+    const char *alias; /* optional: another name that users know it by */
     const char *help;
     /* Optional. Why it cannot run this call, or NULL. The same answer on every rank. */
     const char *(*refusal)(const Collective *call);

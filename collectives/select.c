@@ -52,10 +52,10 @@ const Param collectives_params[] = {
     {0},
 };
 
-static const Algorithm *find_algorithm(Operation operation, const char *name, GError **error)
+const Algorithm *algorithm_find(Operation operation, const char *name, GError **error)
 {
     for (const Algorithm *const *entry = operation_algorithms(operation); *entry; entry++)
-        if (strcmp((*entry)->name, name) == 0)
+        if (strcmp((*entry)->name, name) == 0 || g_strcmp0((*entry)->alias, name) == 0)
             return *entry;
     g_autoptr(GPtrArray) known = g_ptr_array_new_null_terminated(0, NULL, true);
     for (const Algorithm *const *entry = operation_algorithms(operation); *entry; entry++)
@@ -68,7 +68,7 @@ static const Algorithm *find_algorithm(Operation operation, const char *name, GE
 bool collectives_config_check(const CollectivesConfig *config, const char **bad_key, GError **error)
 {
     for (Operation operation = 0; operation < COLL_COUNT; operation++) {
-        if (config->forced[operation] && !find_algorithm(operation, config->forced[operation], error)) {
+        if (config->forced[operation] && !algorithm_find(operation, config->forced[operation], error)) {
             *bad_key = operation_name(operation);
             return false;
         }
@@ -84,7 +84,7 @@ const Algorithm *collectives_select(const CollectivesConfig *config, Collective 
         selectors[config->selector].select(call);
         return call->algorithm;
     }
-    call->algorithm = find_algorithm(call->operation, forced, error);
+    call->algorithm = algorithm_find(call->operation, forced, error);
     if (!call->algorithm)
         return NULL;
     const char *refusal = call->algorithm->refusal ? call->algorithm->refusal(call) : NULL;

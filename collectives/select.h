@@ -22,3 +22,6 @@ const char *operation_name(Operation operation);
 
 /* NULL-terminated. */
 const Algorithm *const *operation_algorithms(Operation operation);
+
+/* By name or alias. */
+const Algorithm *algorithm_find(Operation operation, const char *name, GError **error);

@@ -29,6 +29,7 @@ static bool make_round(const Collective *call, int lane, int index, Round *round
 
 const Algorithm allreduce_double_binary_tree = {
     .name = "double-binary-tree",
+    .alias = "tree",
     .help = "NCCL's tree: up and down two binary trees of nodes on each rail",
     .refusal = refuse_non_commutative,
     .lanes = lanes,

@@ -34,6 +34,7 @@ static bool make_round(const Collective *call, int lane G_GNUC_UNUSED, int index
 
 const Algorithm allreduce_rabenseifner = {
     .name = "rabenseifner",
+    .alias = "halving-doubling",
     .help = "Reduce-scatter by halving, then allgather by doubling",
     .refusal = refuse_non_commutative,
     .scratch_count = vector_halving_scratch,

@@ -16,6 +16,11 @@ static inline int channel_rail(const Collective *call, int lane)
     return call->channels ? lane % call->layout->n_rails : ANY_RAIL;
 }
 
+static inline int channel_adapter(const Collective *call, int rail)
+{
+    return rail == ANY_RAIL ? ANY_RAIL : call->layout->rails[rail];
+}
+
 static inline int rail_first_slot(const NodeLayout *layout, int rail, int node)
 {
     return rail * node_layout_ranks_on(layout, node) / layout->n_rails;

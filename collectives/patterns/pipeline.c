@@ -42,7 +42,7 @@ void pipeline_down_round(const Pipeline *pipeline, int index, Round *round)
         return;
     Span held = segment_at(pipeline, index - 1);
     for (int i = 0; i < tree->n_children; i++)
-        round_send_on(round, tree->rail, tree->children[i], in_output(held.offset), held.count);
+        round_send_on(round, tree->adapter, tree->children[i], in_output(held.offset), held.count);
 }
 
 /* A lane's scratch holds a segment from each child of a batch, then two sums that take turns. */
@@ -92,7 +92,7 @@ void pipeline_up_round(const Pipeline *pipeline, const Collective *call, int ind
     const Tree *tree = &pipeline->tree;
     int n_batches = batches_of(tree), segment = index / n_batches, batch = index % n_batches;
     if (batch == 0 && segment > 0 && tree->parent != NO_PARENT)
-        round_send_on(round, tree->rail, tree->parent, sum_place(pipeline, segment - 1),
+        round_send_on(round, tree->adapter, tree->parent, sum_place(pipeline, segment - 1),
                       segment_at(pipeline, segment - 1).count);
     if (segment < pipeline->n_segments)
         add_children(pipeline, call->commutative, segment, batch * tree->fan_in, round);

@@ -120,15 +120,22 @@ size_t plan_scratch(const Collective *call)
     return plan.scratch_count + largest;
 }
 
-/* Rewrites a stage's steps in the ranks and buffers of the whole call. */
+/* Rewrites a stage's steps in the ranks and buffers of the whole call, where a copy may come to nothing. */
 static void translate(const Collective *call, const Plan *plan, const Stage *stage, Round *round)
 {
     const Place starts[BUFFER_COUNT] = {stage->input, stage->output, in_scratch(plan->scratch_count)};
-    for (Step *step = round->steps; step < round->steps + round->length; step++) {
-        step->from = place_after(starts[step->from.buffer], step->from.offset);
-        step->to = place_after(starts[step->to.buffer], step->to.offset);
-        if (step->kind == STEP_SEND || step->kind == STEP_RECEIVE)
-            step->peer = rank_of_member(call, stage->team, step->peer);
+    int n_steps = round->length;
+    round->length = 0;
+    for (int i = 0; i < n_steps; i++) {
+        Step step = round->steps[i];
+        step.from = place_after(starts[step.from.buffer], step.from.offset);
+        step.to = place_after(starts[step.to.buffer], step.to.offset);
+        if (step.kind == STEP_SEND || step.kind == STEP_RECEIVE)
+            step.peer = rank_of_member(call, stage->team, step.peer);
+        if (step.kind == STEP_COPY)
+            round_copy(round, step.from, step.to, step.count);
+        else
+            round_add(round, step);
     }
 }
 

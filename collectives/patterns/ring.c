@@ -4,7 +4,8 @@ static void pass_on(const Ring *ring, Place from, size_t sent, Place to, size_t 
 {
     const Collective *call = ring->call;
     round_receive(round, channel_rank(call, ring->rail, ring->position - 1), to, received);
-    round_send_on(round, ring->rail, channel_rank(call, ring->rail, ring->position + 1), from, sent);
+    round_send_on(round, channel_adapter(call, ring->rail),
+                  channel_rank(call, ring->rail, ring->position + 1), from, sent);
 }
 
 static size_t largest_piece(const Ring *ring)

@@ -9,7 +9,7 @@ static void start_tree(const Collective *call, int fan_in, size_t default_segmen
     tree->parent = NO_PARENT;
     tree->n_children = 0;
     tree->fan_in = fan_in;
-    tree->rail = ANY_RAIL;
+    tree->adapter = ANY_RAIL;
     tree->segment_bytes = call->segment_bytes ? call->segment_bytes : default_segment_bytes;
 }
 
@@ -27,7 +27,8 @@ int binomial_run_length(int distance, int size)
 static void chain(const Collective *call, int lane, int direction, Tree *tree)
 {
     start_tree(call, 1, DEFAULT_SEGMENT_BYTES, tree);
-    int rail = tree->rail = channel_rail(call, lane);
+    int rail = channel_rail(call, lane);
+    tree->adapter = channel_adapter(call, rail);
     int position = channel_position(call, rail, call->rank);
     int next = channel_rank(call, rail, position + direction);
     if (call->rank != call->root)
@@ -121,35 +122,48 @@ static int relabel(int node, int n_nodes, bool second, int shift)
     return n_nodes % 2 ? wrap(node + shift, n_nodes) : n_nodes - 1 - node;
 }
 
+typedef struct {
+    int parent;      /* -1 at the top */
+    int children[2]; /* the lower label, then the higher; -1 where there is none */
+    bool is_lower_child;
+} NodeLinks;
+
 /* In the first tree, a node's height is the position of its lowest set bit, and node 0 is on top. */
-static void link_nodes(const NodeLayout *layout, int node, bool second, Tree *tree)
+static NodeLinks link_nodes(int node, int n_nodes, bool second)
 {
-    int n_nodes = layout->n_nodes, label = relabel(node, n_nodes, second, -1);
+    int label = relabel(node, n_nodes, second, -1);
     int bit = label ? label & -label : 1 << ceil_log2(n_nodes);
-    int above = (label ^ bit) | 2 * bit, right = bit / 2;
+    int above = (label ^ bit) | 2 * bit, parent = above < n_nodes ? above : label ^ bit, right = bit / 2;
     while (label + right >= n_nodes)
         right /= 2;
-    if (label) {
-        int parent = relabel(above < n_nodes ? above : label ^ bit, n_nodes, second, 1);
-        tree->parent = rail_rank(layout, tree->rail, parent, 0);
-    }
-    int offsets[] = {label ? -(bit / 2) : 0, right};
-    for (int i = 0; i < 2; i++)
-        if (offsets[i])
-            tree->children[tree->n_children++] =
-                rail_rank(layout, tree->rail, relabel(label + offsets[i], n_nodes, second, 1), 0);
+    return (NodeLinks){label ? relabel(parent, n_nodes, second, 1) : -1,
+                       {label && bit > 1 ? relabel(label - bit / 2, n_nodes, second, 1) : -1,
+                        right ? relabel(label + right, n_nodes, second, 1) : -1},
+                       label < parent};
+}
+
+/* To share the work, a node's lower child hangs from its second rank. */
+static int hanging_depth(const NodeLayout *layout, int node, bool for_lower_child)
+{
+    return for_lower_child && node_layout_ranks_on(layout, node) > 1;
 }
 
 void tree_double_binary(const Collective *call, int lane, Tree *tree)
 {
     const NodeLayout *layout = call->layout;
     start_tree(call, 3, DEFAULT_SEGMENT_BYTES, tree);
-    int rail = tree->rail = lane % layout->n_rails;
-    int node = layout->node_of[call->rank], depth = rail_depth(layout, rail, call->rank);
-    if (depth + 1 < node_layout_ranks_on(layout, node))
-        tree->children[tree->n_children++] = rail_rank(layout, rail, node, depth + 1);
+    int rail = lane % layout->n_rails, node = layout->node_of[call->rank];
+    int depth = rail_depth(layout, rail, call->rank);
+    NodeLinks links = link_nodes(node, layout->n_nodes, lane / layout->n_rails % 2);
+    tree->adapter = layout->rails[rail];
     if (depth)
         tree->parent = rail_rank(layout, rail, node, depth - 1);
-    else
-        link_nodes(layout, node, lane / layout->n_rails % 2, tree);
+    else if (links.parent >= 0)
+        tree->parent =
+            rail_rank(layout, rail, links.parent, hanging_depth(layout, links.parent, links.is_lower_child));
+    if (depth + 1 < node_layout_ranks_on(layout, node))
+        tree->children[tree->n_children++] = rail_rank(layout, rail, node, depth + 1);
+    for (int i = 0; i < 2; i++)
+        if (links.children[i] >= 0 && depth == hanging_depth(layout, node, i == 0))
+            tree->children[tree->n_children++] = rail_rank(layout, rail, links.children[i], 0);
 }

@@ -13,7 +13,7 @@ typedef struct Tree {
     int parent;
     int n_children;
     int fan_in; /* children that a reduction receives from at once */
-    int rail;
+    int adapter;
     size_t segment_bytes;
     int children[MAX_CHILDREN];
 } Tree;

@@ -8,6 +8,8 @@
 
 #include <math.h>
 
+#define NVLINK_BYTES_PER_S 20e9
+
 typedef struct {
     double start_us, nvlink_us, network_us;
 } Latencies;
@@ -112,7 +114,8 @@ static double estimate_s(const Collective *call, Framing framing)
 /* A tree halves its chunks until there are enough to fill its depth. */
 static size_t chunk_bytes(const Collective *call)
 {
-    size_t chunk = largest_chunk_bytes[call->framing], channel_bytes = total_bytes(call) / call->channels;
+    size_t chunk = largest_chunk_bytes[call->kernel.framing],
+           channel_bytes = total_bytes(call) / call->channels;
     size_t depth = call->size / call->layout->n_nodes + floor_log2(call->layout->n_nodes);
     while (is_tree(call) && chunk > 32 * KIB &&
            channel_bytes / chunk < depth * (chunk > 128 * KIB  ? 8
@@ -122,16 +125,28 @@ static size_t chunk_bytes(const Collective *call)
     return chunk;
 }
 
+/* A call too small for all the channels takes fewer, and then halves the threads of the last one. */
+static double channels_at_work(const Collective *call)
+{
+    const NodeLayout *layout = call->layout;
+    double filled = (double)total_bytes(call) / (double)channel_fill_bytes[call->kernel.framing];
+    if (call->kernel.framing == FRAMING_LL && !is_tree(call))
+        filled /= call->size;
+    if (filled < 1)
+        return filled < 0.25 ? 0.125 : filled < 0.5 ? 0.25 : 0.5;
+    double nvlinks = fmin(fmax(round(layout->inside_bytes_per_s / NVLINK_BYTES_PER_S), 1), 16);
+    return fmin(floor(filled), 2 * (layout->n_nodes > 1 ? layout->n_rails : nvlinks));
+}
+
 void tune_nccl(Collective *call)
 {
-    call->framing = FRAMING_SIMPLE;
+    call->kernel.framing = FRAMING_SIMPLE;
     for (Framing framing = FRAMING_LL; framing < FRAMING_COUNT; framing++)
-        if (estimate_s(call, framing) < estimate_s(call, call->framing))
-            call->framing = framing;
-    size_t fill_bytes = channel_fill_bytes[call->framing];
-    if (call->framing == FRAMING_LL && !is_tree(call))
-        fill_bytes *= call->size;
-    call->channels = (int)CLAMP(total_bytes(call) / fill_bytes, 1, 2 * (size_t)call->layout->n_rails);
+        if (estimate_s(call, framing) < estimate_s(call, call->kernel.framing))
+            call->kernel.framing = framing;
+    double width = channels_at_work(call);
+    call->channels = (int)ceil(width);
+    call->kernel.width = (float)width / (float)(call->algorithm->lanes ? call->algorithm->lanes(call) : 1);
     call->segment_bytes = chunk_bytes(call);
 }
 
@@ -167,6 +182,6 @@ void select_nccl(Collective *call)
     Collective tree = *call;
     tree.algorithm = &allreduce_double_binary_tree;
     tune_nccl(&tree);
-    if (estimate_s(&tree, tree.framing) < estimate_s(call, call->framing))
+    if (estimate_s(&tree, tree.kernel.framing) < estimate_s(call, call->kernel.framing))
         *call = tree;
 }

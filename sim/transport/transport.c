@@ -49,6 +49,11 @@ void transport_free(Transport *transport)
     g_free(transport);
 }
 
+Endpoint transport_endpoint(const Transport *transport, int rank)
+{
+    return transport->ports[rank].endpoint;
+}
+
 double transport_occupy(Transport *transport, int rank, double seconds)
 {
     Port *port = &transport->ports[rank];
@@ -256,18 +261,21 @@ void transport_send(Transport *transport, Transfer *transfer)
 {
     bool same_node =
         transport->ports[transfer->from].endpoint.node == transport->ports[transfer->to].endpoint.node;
-    Costs costs = costs_of_transfer(&transport->config, transfer->cargo, transfer->size_bytes, same_node);
+    Costs costs = costs_of_transfer(&transport->config, transfer->cargo, transfer->size_bytes, same_node,
+                                    transfer->kernel);
     bool bulk = transfer->cargo == CARGO_BULK;
     transfer->transport = transport;
     /* The adapter moves bulk data without the sender's processor. */
     transfer->start_s = bulk ? transport->events->now_s + costs.send_s
                              : transport_occupy(transport, transfer->from, costs.send_s);
+    if (costs.pull_s > 0)
+        transfer->start_s = transport_occupy(transport, transfer->to, costs.pull_s) - costs.pull_s;
     transfer->receive_s = costs.receive_s;
     transfer->arrival_s = 0;
     transfer->backlog = 0;
     transfer->drained = false;
     transfer->successor = NULL;
-    transfer->flow.remaining_bytes = (double)transfer->size_bytes;
+    transfer->flow.remaining_bytes = costs.wire_bytes;
     transfer->flow.max_bytes_per_s = costs.max_bytes_per_s;
     transfer->flow.drained = drained;
     transfer->flow.interrupted = interrupted;

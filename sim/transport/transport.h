@@ -13,7 +13,8 @@ typedef struct {
     void (*failed)(Transfer *transfer, const char *reason);
 } TransferHandler;
 
-/* Embedded in its owner, who sets the first six fields; the timers are idle and the flow is zeroed at first.
+/* Embedded in its owner, who sets the first seven fields; the timers are idle and the flow is zeroed at
+ * first.
  */
 struct Transfer {
     const TransferHandler *handler;
@@ -21,6 +22,7 @@ struct Transfer {
     int rail;     /* or -1 for the sender's own */
     Cargo cargo;
     size_t size_bytes;
+    GpuKernel kernel;
     int backlog; /* transfers that were ahead of it on its connection */
     int timeouts, timeouts_due;
     bool stalled, drained;
@@ -41,6 +43,8 @@ void transport_free(Transport *transport);
 /* Between two ranks on one rail, envelopes and eager data arrive in order, and so does bulk data.
  * The handler is never called from within this function. */
 void transport_send(Transport *transport, Transfer *transfer);
+
+Endpoint transport_endpoint(const Transport *transport, int rank);
 
 /* Keeps the rank's communication busy for longer, and returns when it will be free. */
 double transport_occupy(Transport *transport, int rank, double seconds);

@@ -1,6 +1,7 @@
 #include "sim/mpi/core/communicator.h"
 
 #include "collectives/layout.h"
+#include "sim/fabric/topology/topology.h"
 #include "sim/mpi/core/world.h"
 
 enum { WORLD_HANDLE = 1, SELF_HANDLE = 2, FIRST_FREE_HANDLE = 3 };
@@ -29,12 +30,20 @@ const NodeLayout *team_layout(Team *team)
     if (team->layout)
         return team->layout;
     g_autofree int *nodes = g_new(int, team->size);
+    g_autofree int *rails = g_new(int, team->size);
     int n_rails = G_MAXINT;
     for (int i = 0; i < team->size; i++) {
         nodes[i] = world.ranks[team->members[i]].node;
+        rails[i] = transport_endpoint(world.transport, team->members[i]).rail;
         n_rails = MIN(n_rails, platform_node_hcas(world.platform, nodes[i]));
     }
-    return team->layout = node_layout_new(nodes, team->size, n_rails);
+    team->layout = node_layout_new(nodes, team->size, n_rails);
+    node_layout_set_rails(team->layout, rails);
+    const Topology *topology = platform_topology(world.platform);
+    int link = topology->hcas[topology->nodes[nodes[0]].first_hca].link;
+    team->layout->rail_bytes_per_s = topology->links[link].bytes_per_s;
+    team->layout->inside_bytes_per_s = platform_config(world.platform)->intra_node_bytes_per_s;
+    return team->layout;
 }
 
 static Comm *open_at(Rank *owner, guint place, Team *team, int rank, MPI_Errhandler errhandler)

@@ -49,6 +49,7 @@ static void open_post(Lane *lane, const Step *step)
         (Envelope){comm_context(comm, TRAFFIC_COLLECTIVE), sends ? comm->rank : step->peer, tag_of(lane)};
     post->peer = comm->team->members[step->peer];
     post->rail = step->rail;
+    post->kernel = execution->call.kernel;
     post->mode = SEND_STANDARD;
     post->data = address(execution, sends ? step->from : step->to);
     post->size_bytes = step->count * execution->call.element_bytes;
@@ -123,6 +124,7 @@ void execution_start(Execution *execution)
     if (execution->carries && algorithm->scratch_count)
         execution->buffers[BUFFER_SCRATCH] =
             g_malloc_n(algorithm->scratch_count(&execution->call), execution->call.element_bytes);
+    transport_occupy(world.transport, execution->request->comm->owner->index, costs_call_s(&world.stack));
     int n_lanes = algorithm->lanes ? algorithm->lanes(&execution->call) : 1;
     execution->lanes = n_lanes > 1 ? g_new0(Lane, n_lanes) : &execution->only_lane;
     execution->n_lanes = n_lanes;

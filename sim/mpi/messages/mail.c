@@ -239,6 +239,7 @@ void mail_send(Post *send)
     message->receive = NULL;
     message->transfer.handler = &handler;
     message->transfer.rail = send->rail;
+    message->transfer.kernel = send->kernel;
     bool same_node = send->rank->node == world.ranks[send->peer].node;
     message->protocol =
         costs_protocol(&world.stack, send->size_bytes, same_node, send->mode == SEND_SYNCHRONOUS);
@@ -248,7 +249,7 @@ void mail_send(Post *send)
 
     bool ends_now = send->mode == SEND_BUFFERED || message->protocol == PROTOCOL_EAGER ||
                     (message->protocol == PROTOCOL_IDEAL && send->mode != SEND_SYNCHRONOUS &&
-                     (double)send->size_bytes <= world.stack.eager_limit_bytes);
+                     (double)send->size_bytes <= world.stack.network.eager_limit_bytes);
     if (ends_now)
         keep_data(message);
     if (message->protocol == PROTOCOL_IDEAL) {

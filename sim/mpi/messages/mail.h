@@ -2,6 +2,7 @@
  * time. */
 #pragma once
 
+#include "collectives/schedule.h"
 #include "sim/mpi/core/rank.h"
 
 #include <stdint.h>
@@ -30,6 +31,7 @@ typedef struct Post {
     Envelope envelope; /* a receive's becomes its message's */
     int peer;          /* a send's destination, as a rank of the world */
     int rail;          /* or -1 */
+    GpuKernel kernel;
     SendMode mode;
     void *data;        /* NULL: the bytes are timed but not moved */
     size_t size_bytes; /* a receive's becomes the number received */

@@ -166,7 +166,7 @@ NodeLayout *trial_layout(const Trial *trial)
         nodes[rank] = trial->placement == PLACED_BLOCK    ? 1000000 - rank / per_node
                       : trial->placement == PLACED_CYCLIC ? rank % n_nodes
                                                           : (int)(datum(rank, 1).shift % n_nodes);
-    return node_layout_new(nodes, trial->size, trial->n_rails);
+    return node_layout_new(nodes, trial->size, MAX(trial->n_rails, 1));
 }
 
 static Value serial_reduction(const Trial *trial, int n_ranks, size_t index)
