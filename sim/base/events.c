@@ -1,98 +1,189 @@
+/* A radix heap (Ahuja, Mehlhorn, Orlin and Tarjan, 1990) on the bits of the time, six to a digit. A timer
+ * lies in the bucket of the highest digit in which it differs from the last one fired, and moves down two or
+ * three times before it fires. Buckets keep their order, so ties need no counter. */
 #include "sim/base/events.h"
 
 #include <glib.h>
 #include <math.h>
 
-/* A binary heap that starts at index 1, so that slot 0 can mean idle. */
+enum { DIGIT_BITS = 6, N_DIGITS = 1 << DIGIT_BITS, N_LEVELS = 11, DUE = N_LEVELS * N_DIGITS, FEW = 16 };
+
+typedef struct {
+    uint64_t key;
+    Timer *timer; /* NULL once cancelled */
+} Entry;
+
+typedef struct {
+    Entry *entries;
+    uint32_t length, capacity;
+} Bucket;
+
+typedef struct TimerQueue {
+    uint64_t last_key;
+    uint32_t n_due_fired;
+    uint32_t used_levels;
+    uint64_t used_digits[N_LEVELS];
+    Bucket buckets[DUE + 1]; /* the last holds the timers of `last_key` itself */
+} TimerQueue;
+
+/* The bits of times that are not negative sort as the times do. */
+typedef union {
+    double time_s;
+    uint64_t key;
+} Instant;
 
 Events *events_new(void)
 {
-    return g_new0(Events, 1);
+    Events *events = g_new0(Events, 1);
+    events->queue = g_new0(TimerQueue, 1);
+    return events;
 }
 
 void events_free(Events *events)
 {
-    g_free(events->heap);
+    for (int i = 0; i <= DUE; i++)
+        g_free(events->queue->buckets[i].entries);
+    g_free(events->queue);
     g_free(events);
 }
 
-static inline bool precedes(const QueuedTimer *a, const QueuedTimer *b)
+static G_GNUC_NO_INLINE void make_room(TimerQueue *queue, Bucket *bucket)
 {
-    return (a->time_s < b->time_s) | ((a->time_s == b->time_s) & (a->order < b->order));
-}
-
-static inline void put(Events *events, uint32_t slot, QueuedTimer entry)
-{
-    events->heap[slot] = entry;
-    entry.timer->slot = slot;
-}
-
-static inline void rise(Events *events, uint32_t slot, QueuedTimer entry)
-{
-    for (; slot > 1 && precedes(&entry, &events->heap[slot / 2]); slot /= 2)
-        put(events, slot, events->heap[slot / 2]);
-    put(events, slot, entry);
-}
-
-/* Sinking the hole to a leaf first costs one comparison a level, and entries mostly belong near the leaves.
- */
-static inline void refill(Events *events, uint32_t slot, QueuedTimer entry)
-{
-    const QueuedTimer *heap = events->heap;
-    for (uint32_t child = 2 * slot; child <= events->length; child = 2 * slot) {
-        child += child < events->length && precedes(&heap[child + 1], &heap[child]);
-        put(events, slot, heap[child]);
-        slot = child;
+    uint32_t kept = 0;
+    for (uint32_t i = bucket == &queue->buckets[DUE] ? queue->n_due_fired : 0; i < bucket->length; i++) {
+        if (bucket->entries[i].timer) {
+            bucket->entries[kept] = bucket->entries[i];
+            bucket->entries[kept].timer->slot = kept + 1;
+            kept++;
+        }
     }
-    rise(events, slot, entry);
+    if (bucket == &queue->buckets[DUE])
+        queue->n_due_fired = 0;
+    bucket->length = kept;
+    if (2 * kept >= bucket->capacity) {
+        bucket->capacity = 2 * bucket->capacity + 4;
+        bucket->entries = g_renew(Entry, bucket->entries, bucket->capacity);
+    }
 }
 
-void events_set(Events *events, Timer *timer, double time_s)
+static inline void insert(TimerQueue *queue, Entry entry)
 {
-    QueuedTimer entry = {MAX(time_s, events->now_s), events->n_set++, timer};
-    if (timer_is_set(timer)) {
-        refill(events, timer->slot, entry);
-        return;
+    unsigned index = DUE;
+    if (entry.key != queue->last_key) {
+        unsigned level = (63U - __builtin_clzll(entry.key ^ queue->last_key)) / DIGIT_BITS;
+        unsigned digit = (entry.key >> (level * DIGIT_BITS)) % N_DIGITS;
+        queue->used_levels |= 1U << level;
+        queue->used_digits[level] |= UINT64_C(1) << digit;
+        index = level * N_DIGITS + digit;
     }
-    if (events->length + 2 > events->capacity) {
-        events->capacity = 2 * events->capacity + 64;
-        events->heap = g_renew(QueuedTimer, events->heap, events->capacity);
-    }
-    events->n_foreground += !timer->background;
-    rise(events, ++events->length, entry);
+    Bucket *bucket = &queue->buckets[index];
+    if (G_UNLIKELY(bucket->length == bucket->capacity))
+        make_room(queue, bucket);
+    bucket->entries[bucket->length++] = entry;
+    entry.timer->slot = bucket->length;
+    entry.timer->bucket = (uint16_t)index;
 }
 
 void events_cancel(Events *events, Timer *timer)
 {
     if (!timer_is_set(timer))
         return;
-    uint32_t slot = timer->slot;
-    QueuedTimer last = events->heap[events->length--];
+    events->queue->buckets[timer->bucket].entries[timer->slot - 1].timer = NULL;
     timer->slot = 0;
     events->n_foreground -= !timer->background;
-    if (last.timer != timer)
-        refill(events, slot, last);
+}
+
+void events_set(Events *events, Timer *timer, double time_s)
+{
+    events_cancel(events, timer);
+    events->n_foreground += !timer->background;
+    insert(events->queue, (Entry){(Instant){time_s > events->now_s ? time_s : events->now_s}.key, timer});
+}
+
+static inline bool has_due(TimerQueue *queue)
+{
+    Bucket *due = &queue->buckets[DUE];
+    while (queue->n_due_fired < due->length && !due->entries[queue->n_due_fired].timer)
+        queue->n_due_fired++;
+    return queue->n_due_fired < due->length;
+}
+
+static inline void release_first_bucket(TimerQueue *queue, Bucket *bucket)
+{
+    int level = __builtin_ctz(queue->used_levels);
+    bucket->length = 0;
+    queue->used_digits[level] &= queue->used_digits[level] - 1;
+    queue->used_levels &= ~((uint32_t)!queue->used_digits[level] << level);
+}
+
+/* The bucket with the earliest timer that is not due, and that timer's key; NULL if there is none. */
+static inline Bucket *first_bucket(TimerQueue *queue, uint64_t *key)
+{
+    while (queue->used_levels) {
+        int level = __builtin_ctz(queue->used_levels);
+        Bucket *bucket = &queue->buckets[level * N_DIGITS + __builtin_ctzll(queue->used_digits[level])];
+        uint64_t least = UINT64_MAX;
+        for (uint32_t i = 0; i < bucket->length; i++) {
+            uint64_t live_key = bucket->entries[i].key | -(uint64_t)!bucket->entries[i].timer;
+            least = MIN(least, live_key);
+        }
+        *key = least;
+        if (least != UINT64_MAX)
+            return bucket;
+        release_first_bucket(queue, bucket);
+    }
+    return NULL;
 }
 
 double events_next_s(const Events *events)
 {
-    if (events->closing)
+    Instant next;
+    if (events->closing || has_due(events->queue))
         return events->now_s;
-    return events->length ? events->heap[1].time_s : INFINITY;
+    return first_bucket(events->queue, &next.key) ? next.time_s : INFINITY;
+}
+
+/* Takes the first timer of `key` out of its bucket, and spreads the others over lower ones. */
+static inline Timer *advance(TimerQueue *queue, Bucket *bucket, uint64_t key)
+{
+    uint32_t length = bucket->length;
+    release_first_bucket(queue, bucket);
+    queue->last_key = key;
+    queue->buckets[DUE].length = queue->n_due_fired = 0;
+    if (length == 1)
+        return bucket->entries[0].timer;
+    for (const Entry *entry = bucket->entries; entry < bucket->entries + length; entry++) {
+        if (!entry->timer)
+            continue;
+        insert(queue, *entry);
+        /* These fire next, and their owners mostly lie around them. */
+        for (int line = -2; length <= FEW && line <= 3; line++)
+            __builtin_prefetch((const char *)entry->timer + 64 * line);
+    }
+    return queue->buckets[DUE].entries[queue->n_due_fired++].timer;
 }
 
 bool events_step(Events *events)
 {
-    Timer *timer = events->closing;
-    if (timer && (!events->length || events->heap[1].time_s > events->now_s)) {
-        events->closing = NULL;
-    } else if (events->length) {
-        timer = events->heap[1].timer;
-        events->now_s = events->heap[1].time_s;
-        events_cancel(events, timer);
+    TimerQueue *queue = events->queue;
+    Timer *timer;
+    if (has_due(queue)) {
+        timer = queue->buckets[DUE].entries[queue->n_due_fired++].timer;
     } else {
-        return false;
+        Instant next;
+        Bucket *bucket = first_bucket(queue, &next.key);
+        if (events->closing && (!bucket || next.time_s > events->now_s)) {
+            timer = g_steal_pointer(&events->closing);
+            timer->fire(timer);
+            return true;
+        }
+        if (!bucket)
+            return false;
+        timer = advance(queue, bucket, next.key);
+        events->now_s = next.time_s;
     }
+    timer->slot = 0;
+    events->n_foreground -= !timer->background;
     timer->fire(timer);
     return true;
 }

@@ -11,23 +11,16 @@
 /* Embedded in its owner. Zeroed, it is idle. */
 typedef struct Timer {
     void (*fire)(struct Timer *timer);
-    uint32_t slot;   /* place in the queue; 0 when idle */
+    uint32_t slot; /* 1 + its place in its bucket; 0 when idle */
+    uint16_t bucket;
     bool background; /* a job that waits for background timers alone is hung */
 } Timer;
 
 typedef struct {
-    double time_s;
-    uint64_t order;
-    Timer *timer;
-} QueuedTimer;
-
-typedef struct {
     double now_s;
     size_t n_foreground;
-    QueuedTimer *heap;
-    uint32_t length, capacity;
-    uint64_t n_set;
     Timer *closing; /* see events_close_instant_with */
+    struct TimerQueue *queue;
 } Events;
 
 Events *events_new(void);
