@@ -22,7 +22,7 @@ static void print_usage(FILE *stream)
     fputs("\n'faultline COMMAND --help' gives a command's options and examples.\n", stream);
 }
 
-static int run_command(int argc, char **argv, GError **error)
+static int dispatch(int argc, char **argv, GError **error)
 {
     const char *names[G_N_ELEMENTS(commands)] = {0};
     for (size_t i = 0; commands[i]; i++) {
@@ -50,7 +50,7 @@ int main(int argc, char **argv)
         return 0;
     }
     g_autoptr(GError) error = NULL;
-    int status = run_command(argc - 1, argv + 1, &error);
+    int status = dispatch(argc - 1, argv + 1, &error);
     if (!error)
         return status;
     fflush(stdout);

@@ -1,0 +1,90 @@
+#include "sim/job/steps.h"
+
+#include <gsl/gsl_statistics_double.h>
+#include <math.h>
+
+void steps_init(Steps *steps)
+{
+    *steps = (Steps){.current = NAN,
+                     .first = NAN,
+                     .stride = NAN,
+                     .resumed = NAN,
+                     .step_times_s = g_array_new(FALSE, FALSE, sizeof(double))};
+}
+
+void steps_clear(Steps *steps)
+{
+    g_array_unref(steps->step_times_s);
+}
+
+void steps_start_attempt(Steps *steps, double time_s)
+{
+    steps->last.time_s = steps->before_s = time_s;
+    steps->last.sent_bytes = 0;
+    steps->may_go_back = true;
+}
+
+static void go_on_after(Steps *steps, double step)
+{
+    steps->lost += fmax(0, steps->current - step);
+    steps->current = steps->resumed = step;
+    steps->may_go_back = false;
+}
+
+void steps_resume_at(Steps *steps, const StepEnd *end)
+{
+    go_on_after(steps, end->step);
+    steps->last = *end;
+}
+
+/* The step before the first that is reported after a start. */
+static double guess_resumed(const Steps *steps, int step)
+{
+    if (isnan(steps->current))
+        return step == 0 ? -1 : 0;
+    double stride = isnan(steps->stride) ? fmax(1, steps->first) : steps->stride;
+    return fmax(step - stride, step == 0 || steps->first == 0 ? -1 : 0);
+}
+
+bool steps_end(Steps *steps, const StepEnd *end, StepRate *rate)
+{
+    bool is_known = !isnan(steps->first);
+    if (is_known && end->is_inferred && !steps->last.is_inferred)
+        return false;
+    if (is_known && !end->is_inferred && steps->last.is_inferred) {
+        /* The program's own numbers replace the inferred ones. */
+        steps->first = steps->stride = NAN;
+        steps->current = end->step - 1;
+    }
+    bool is_first = steps->may_go_back;
+    if (is_first)
+        go_on_after(steps, guess_resumed(steps, end->step));
+    /* A lower number is a slower rank's report, or else a counter that starts again with each epoch. */
+    if (end->step == steps->current || (end->step < steps->current && end->rank != steps->last.rank))
+        return false;
+    if (end->step > steps->current && !is_first)
+        steps->stride = end->step - steps->current;
+    double count = end->step > steps->current ? end->step - steps->current : fmax(1, steps->stride);
+    double elapsed_s = end->time_s - steps->last.time_s;
+    *rate = (StepRate){elapsed_s / count,
+                       elapsed_s > 0 ? (end->sent_bytes - steps->last.sent_bytes) / elapsed_s : NAN};
+    if (!is_first)
+        g_array_append_val(steps->step_times_s, rate->step_time_s);
+    if (isnan(steps->first))
+        steps->first = end->step;
+    steps->before_s = steps->last.time_s;
+    steps->current = end->step;
+    steps->last = *end;
+    return true;
+}
+
+double steps_count(const Steps *steps)
+{
+    return isnan(steps->current) ? 0 : steps->current + (steps->first == 0);
+}
+
+double steps_usual_time_s(Steps *steps)
+{
+    GArray *times_s = steps->step_times_s;
+    return times_s->len ? gsl_stats_median(&g_array_index(times_s, double, 0), 1, times_s->len) : NAN;
+}

@@ -1,0 +1,32 @@
+/* Follows a job through its steps, stalls and restarts: throughput.csv and recovery.csv. */
+#pragma once
+
+#include "sim/base/csv.h"
+#include "sim/job/fault_log.h"
+#include "sim/job/outages.h"
+#include "sim/job/steps.h"
+
+typedef struct {
+    CsvWriter *throughput, *recovery;
+    const FaultLog *faults;
+    int attempt;
+    Steps steps;
+    Outages outages;
+    bool is_restarting; /* from a failure until the next attempt is at work */
+    double start_s;     /* of this attempt */
+    int n_retries, n_reroutes, n_shrinks;
+} Timeline;
+
+/* Borrows all that it is given. */
+void timeline_init(Timeline *timeline, CsvWriter *throughput, CsvWriter *recovery, const FaultLog *faults);
+void timeline_clear(Timeline *timeline);
+
+void timeline_start(Timeline *timeline, double time_s);
+void timeline_event(Timeline *timeline, const Record *event);
+void timeline_step(Timeline *timeline, const StepEnd *end, double samples);
+
+/* For a line that tells where the program goes on, such as "resumed from step 100". */
+void timeline_resume_at(Timeline *timeline, const StepEnd *end);
+void timeline_end_attempt(Timeline *timeline, const Record *end);
+
+void timeline_summarise(Timeline *timeline, double end_s, json_t *summary);
