@@ -14,6 +14,8 @@ const Param platform_params[] = {
     {"tree", PARAM_TEXT, FIELD(tree),
      .help =
          "LEVELS;CHILDREN;PARENTS;CABLES, as in SimGrid; by default a non-blocking tree that fits the job"},
+    {"oversubscription", PARAM_REAL, FIELD(oversubscription), "1", .min = 1,
+     .help = "Adapters for each uplink of a leaf, in the default tree or a Slurm topology"},
     {"rate", PARAM_CHOICE, FIELD(rate), "HDR", .choices = generation_names,
      .help = "The speed of the 4X links, where no file gives it"},
     {"link_bandwidth", PARAM_RATE, FIELD(link_bytes_per_s), .min = 1,

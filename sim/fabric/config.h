@@ -12,6 +12,7 @@ typedef struct {
     char *file; /* a fabric to import in place of `tree` */
     char *tables;
     char *tree;
+    double oversubscription;
     Generation rate;
     double link_bytes_per_s;
     double link_latency_s;

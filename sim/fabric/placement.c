@@ -71,11 +71,11 @@ static bool check_reach(Placement *placement, const PlatformConfig *config, cons
                         const GArray *offers, const int *taken, GError **error)
 {
     const Topology *topology = tables->topology;
-    int hub = topology->nodes[placement->nodes[0]].first_hca;
+    int hub = placement->n_ranks ? topology->nodes[placement->nodes[0]].first_hca : -1;
     g_autofree bool *seen = g_new0(bool, topology->n_nodes);
     for (guint i = 0; i < offers->len; i++) {
         int node = g_array_index(offers, HostSlots, i).node;
-        int lost = unreachable_hca(config, tables, node, hub);
+        int lost = hub < 0 ? -1 : unreachable_hca(config, tables, node, hub);
         if (lost >= 0 && taken[node] && taken[node] < placement->n_ranks) {
             g_autofree char *first = topology_vertex_name(topology, ~hub);
             g_autofree char *second = topology_vertex_name(topology, ~lost);
@@ -101,8 +101,8 @@ bool placement_find(Placement *placement, const PlatformConfig *config, const Ta
     *placement = (Placement){n_ranks, g_new(int, n_ranks), g_new(int, n_ranks), 1,
                              g_array_new(false, false, sizeof(int))};
     g_autoptr(GArray) offers = find_offers(config, tables->topology, seed, error);
-    if (!offers || n_ranks == 0)
-        return offers != NULL;
+    if (!offers)
+        return false;
     int n_used = 0;
     gint64 n_slots = 0;
     while (n_slots < n_ranks && n_used < (int)offers->len)

@@ -2,6 +2,8 @@
 
 #include "sim/base/error.h"
 #include "sim/base/units.h"
+#include "sim/fabric/formats/import.h"
+#include "sim/fabric/formats/table_reader.h"
 #include "sim/fabric/placement.h"
 #include "sim/fabric/topology/names.h"
 
@@ -25,24 +27,40 @@ static bool blame(GError **error, const char *key)
     return false;
 }
 
-static bool generate(Platform *platform, const char *tree, GError **error)
+static bool generate(const PlatformConfig *config, int n_ranks, Cabling *cabling, GError **error)
 {
-    if (!tree_parse(tree, &platform->shape, error))
+    int n_nodes =
+        n_ranks ? (n_ranks - 1) / config->ranks_per_node + 1 + config->spare_nodes : NODES_WITHOUT_A_JOB;
+    g_autofree char *fitted =
+        tree_that_fits(n_nodes, cabling->shape.hcas_per_node, config->rails, config->oversubscription);
+    if (!tree_parse(config->tree ? config->tree : fitted, &cabling->shape, error))
         return false;
-    platform->topology = tree_build(&platform->shape, platform->config->rate);
+    cabling->topology = tree_build(&cabling->shape, config->rate);
+    return true;
+}
+
+static bool check_keys(const PlatformConfig *config, GError **error)
+{
+    if (config->file && config->tree)
+        return error_bad_input(error, "tree: give either a tree or a file");
+    if (config->tree && config->oversubscription != 1)
+        return error_bad_input(error, "oversubscription: a tree sets this itself, by its numbers of parents");
+    if (config->tables && !config->file)
+        return error_bad_input(error, "tables: give the fabric's ibnetdiscover output as platform.file too");
     return true;
 }
 
 static bool build_topology(Platform *platform, int n_ranks, GError **error)
 {
     const PlatformConfig *config = platform->config;
-    platform->shape = (TreeShape){.hcas_per_node = MAX(config->hcas_per_node, 1), .rails = config->rails};
-    if (config->file)
-        return error_bad_input(error, "file: no format can be imported");
-    int n_nodes =
-        n_ranks ? (n_ranks - 1) / config->ranks_per_node + 1 + config->spare_nodes : NODES_WITHOUT_A_JOB;
-    g_autofree char *fitted = tree_that_fits(n_nodes, platform->shape.hcas_per_node, config->rails);
-    return generate(platform, config->tree ? config->tree : fitted, error) || blame(error, "tree");
+    Cabling cabling = {.shape = {.hcas_per_node = MAX(config->hcas_per_node, 1), .rails = config->rails},
+                       .link_latency_s = config->link_latency_s};
+    bool built =
+        config->file ? import_cabling(config, &cabling, error) : generate(config, n_ranks, &cabling, error);
+    platform->topology = cabling.topology;
+    platform->shape = cabling.shape;
+    platform->link_latency_s = cabling.link_latency_s;
+    return built || blame(error, config->file ? "file" : "tree");
 }
 
 static bool set_link_rate(Link *link, const char *text, GError **error)
@@ -92,6 +110,11 @@ static bool set_node_speeds(Platform *platform, GError **error)
 static bool build_tables(Platform *platform, GError **error)
 {
     const PlatformConfig *config = platform->config;
+    if (config->tables) {
+        platform->tables = tables_new_empty(platform->topology, config->routing, error);
+        return (platform->tables && table_reader_fill(config->tables, platform->tables, error)) ||
+               blame(error, "tables");
+    }
     platform->tables = tables_new(platform->topology, platform_shape(platform), config->routing, error);
     return platform->tables || blame(error, "routing");
 }
@@ -100,9 +123,9 @@ Platform *platform_new(const PlatformConfig *config, int n_ranks, int seed, GErr
 {
     g_autoptr(Platform) platform = g_new0(Platform, 1);
     platform->config = config;
-    platform->link_latency_s = config->link_latency_s;
-    bool built = build_topology(platform, n_ranks, error) && set_link_rates(platform, error) &&
-                 set_node_speeds(platform, error) && build_tables(platform, error) &&
+    bool built = check_keys(config, error) && build_topology(platform, n_ranks, error) &&
+                 set_link_rates(platform, error) && set_node_speeds(platform, error) &&
+                 build_tables(platform, error) &&
                  placement_find(&platform->placement, config, platform->tables, n_ranks, seed, error);
     return built ? g_steal_pointer(&platform) : NULL;
 }

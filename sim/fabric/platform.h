@@ -25,7 +25,7 @@ int platform_ranks(const Platform *platform);
 /* The most ranks on any node. */
 int platform_slots(const Platform *platform);
 
-/* The nodes that the job may use and can reach, but has left idle. */
+/* The nodes that the job may use and can reach, but has left idle. Without a job, all that one could use. */
 const int *platform_spare_nodes(const Platform *platform, int *count);
 
 /* The adapters that a job uses on a node. */

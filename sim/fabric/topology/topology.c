@@ -36,11 +36,16 @@ static const char *enter_name(Topology *topology, GHashTable *names, const char 
     return kept;
 }
 
+void topology_name_node(Topology *topology, int index, const char *name)
+{
+    topology->nodes[index].name = enter_name(topology, topology->node_names, name, index);
+}
+
 int topology_add_node(Topology *topology, const char *name)
 {
     int index = topology->n_nodes++;
-    topology->nodes[index] =
-        (Node){enter_name(topology, topology->node_names, name, index), topology->n_hcas};
+    topology->nodes[index].first_hca = topology->n_hcas;
+    topology_name_node(topology, index, name);
     return index;
 }
 

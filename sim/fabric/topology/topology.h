@@ -38,6 +38,7 @@ typedef struct {
 typedef struct {
     const char *device; /* its name within the node */
     uint64_t guid;      /* of the adapter, which may have two ports; 0 if unknown */
+    uint64_t port_guid; /* 0 if unknown */
     int lid;            /* 0 if unknown */
     int node;
     int link;
@@ -62,7 +63,7 @@ typedef struct Topology {
     GHashTable *node_names, *switch_names; /* name or alias to 1 + index */
 } Topology;
 
-/* With room for exactly this many parts. Add them all, then seal it. */
+/* With room for this many parts. Add them all, then seal it. */
 Topology *topology_new(int n_nodes, int n_hcas, int n_switches, int n_links);
 void topology_free(Topology *topology);
 
@@ -71,6 +72,8 @@ int topology_add_node(Topology *topology, const char *name);
 int topology_add_hca(Topology *topology, const char *device);
 int topology_add_switch(Topology *topology, const char *name);
 int topology_add_link(Topology *topology, LinkEnd first, LinkEnd second, int lanes, Generation generation);
+
+void topology_name_node(Topology *topology, int index, const char *name);
 
 /* A further name for a switch. It never displaces another. */
 void topology_alias_switch(Topology *topology, int index, const char *alias);

@@ -2,6 +2,7 @@
 
 #include "sim/base/error.h"
 
+#include <math.h>
 #include <stdio.h>
 
 enum { MOST_LINKS = 1 << 22, MOST_PORTS = 60000, HALF_RADIX = 32 };
@@ -81,7 +82,7 @@ static int divide_up(int a, int b)
     return (a + b - 1) / b;
 }
 
-char *tree_that_fits(int n_nodes, int hcas_per_node, Rails rails)
+char *tree_that_fits(int n_nodes, int hcas_per_node, Rails rails, double oversubscription)
 {
     int leaves_per_group = rails == RAILS_OPTIMISED ? hcas_per_node : 1;
     int ports_per_node = hcas_per_node / leaves_per_group;
@@ -89,7 +90,7 @@ char *tree_that_fits(int n_nodes, int hcas_per_node, Rails rails)
     while (group * group < n_nodes && 2 * group * ports_per_node <= HALF_RADIX)
         group *= 2;
     int n_groups = MAX(2, divide_up(n_nodes, group));
-    int uplinks = group * ports_per_node;
+    int uplinks = (int)ceil(group * ports_per_node / oversubscription);
     if ((gint64)n_groups * leaves_per_group <= 2 * HALF_RADIX)
         return g_strdup_printf("2;%d,%d;1,%d;1,1", group, n_groups, uplinks);
     int pod = MAX(1, HALF_RADIX / leaves_per_group);

@@ -19,8 +19,8 @@ typedef struct TreeShape {
 /* Reads "LEVELS;CHILDREN;PARENTS;CABLES" into a shape whose last two fields are set. */
 bool tree_parse(const char *text, TreeShape *shape, GError **error);
 
-/* The text of a non-blocking tree of two or three levels with at least `n_nodes`. The caller frees it. */
-char *tree_that_fits(int n_nodes, int hcas_per_node, Rails rails);
+/* The text of a tree of two or three levels with at least `n_nodes`. The caller frees it. */
+char *tree_that_fits(int n_nodes, int hcas_per_node, Rails rails, double oversubscription);
 
 /* The caller frees it. */
 char *tree_format(const TreeShape *shape);
