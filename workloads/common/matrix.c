@@ -49,7 +49,6 @@ VECTORISED static void multiply(Product p)
     for (ptrdiff_t inner = 0; inner < p.k && tiled_columns < p.n; inner++)
         for (ptrdiff_t i = 0; i < p.m; i++) {
             float a = p.a[i * p.a_row_stride + inner * p.a_column_stride];
-#pragma GCC ivdep
             for (int j = tiled_columns; j < p.n; j++)
                 p.c[i * p.n + j] += a * p.b[inner * p.n + j];
         }
