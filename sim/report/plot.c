@@ -1,10 +1,8 @@
 #include "sim/report/plot.h"
 
-#include "sim/base/error.h"
+#include "sim/report/gnuplot.h"
 
-#include <gio/gio.h>
 #include <math.h>
-#include <string.h>
 
 enum { MOST_BUCKETS = 900, MOST_LABELLED_BANDS = 8, MOST_BANDS = 300, LONGEST_LABEL = 60 };
 
@@ -95,15 +93,5 @@ static char *script_of(const Plot *plot)
 char *plot_svg(const Plot *plot, GError **error)
 {
     g_autofree char *script = script_of(plot);
-    g_autoptr(GError) failure = NULL;
-    g_autoptr(GSubprocess) gnuplot = g_subprocess_new(
-        G_SUBPROCESS_FLAGS_STDIN_PIPE | G_SUBPROCESS_FLAGS_STDOUT_PIPE | G_SUBPROCESS_FLAGS_STDERR_PIPE,
-        &failure, "gnuplot", "--default-settings", NULL);
-    g_autofree char *picture = NULL;
-    g_autofree char *complaints = NULL;
-    if (gnuplot && g_subprocess_communicate_utf8(gnuplot, script, NULL, &picture, &complaints, &failure) &&
-        g_subprocess_get_successful(gnuplot) && strstr(picture, "<svg"))
-        return g_strdup(strstr(picture, "<svg"));
-    error_simulator(error, "gnuplot drew no figure: %s", failure ? failure->message : g_strstrip(complaints));
-    return NULL;
+    return gnuplot_svg(script, error);
 }
