@@ -3,39 +3,12 @@
  * until no fixed flow is left without one. */
 #include "sim/fabric/flows.h"
 
+#include "sim/fabric/channels.h"
+
 #include <glib.h>
 #include <math.h>
 
 #define TOLERANCE 1e-9
-
-typedef struct {
-    double capacity, load, carried_bytes;
-    Flow **flows; /* `alone` until a second flow comes */
-    Flow *alone;
-    int count, room;
-    int share; /* 1 + its place among the shares being solved, or 0 */
-} Channel;
-
-/* A channel with several flows, during a solve. */
-typedef struct {
-    int channel;
-    int n_open, n_solving;
-    double left;    /* capacity not yet given out */
-    double level;   /* the rate of the flows that it limits; INFINITY if it limits none */
-    double fastest; /* among the flows being solved */
-} Share;
-
-struct Flows {
-    Events *events;
-    Timer solve;
-    Channel *channels;
-    int n_channels;
-    Flow **solving, **open;
-    int n_solving, solving_room;
-    Share *shares;
-    int *active;
-    int n_shares;
-};
 
 static void solve(Timer *timer);
 
@@ -291,6 +264,8 @@ void flows_start(Flows *flows, Flow *flow)
             flow->bottleneck = flow->path.channels[i];
         }
         spare = MIN(spare, channel->capacity - channel->load);
+        if (G_UNLIKELY(channel->tenant || flow->tenancy.tenant))
+            tenants_meet(flows, flow->path.channels[i], flow);
         seat(channel, flow, i);
     }
     if (wanted <= spare) {
@@ -361,7 +336,7 @@ double flows_load(const Flows *flows, int channel)
 double flows_carried_bytes(const Flows *flows, int channel)
 {
     const Channel *asked = &flows->channels[channel];
-    double carried_bytes = asked->carried_bytes;
+    double carried_bytes = asked->carried_bytes + (asked->tenant ? tenants_repeated_bytes(flows, asked) : 0);
     for (int i = 0; i < asked->count; i++)
         carried_bytes += asked->flows[i]->started_bytes - remaining_now(flows, asked->flows[i]);
     return carried_bytes;

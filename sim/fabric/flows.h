@@ -2,6 +2,7 @@
 #pragma once
 
 #include "sim/base/events.h"
+#include "sim/fabric/tenant.h"
 
 #define PATH_MAX_CHANNELS 12
 
@@ -13,12 +14,13 @@ typedef struct {
 
 typedef struct Flows Flows;
 
-/* Embedded in its owner, who sets the first four fields. */
+/* Embedded in its owner, who sets the first five fields. */
 typedef struct Flow {
     double remaining_bytes;
     double max_bytes_per_s;                 /* INFINITY if only the channels limit it */
     void (*drained)(struct Flow *flow);     /* its last byte has left */
     void (*interrupted)(struct Flow *flow); /* it was stopped by flows_interrupt */
+    Tenancy tenancy;
     Timer timer;
     Flows *flows; /* NULL unless it is running */
     double bytes_per_s, since_s, trial_bytes_per_s, started_bytes, started_s;

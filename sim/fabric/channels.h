@@ -1,0 +1,42 @@
+/* The insides of Flows, for the solver and its tenants alone. */
+#pragma once
+
+#include "sim/fabric/flows.h"
+
+typedef struct {
+    double capacity, load, carried_bytes;
+    Flow **flows; /* `alone` until a second flow comes */
+    Flow *alone;
+    int count, room;
+    int share; /* 1 + its place among the shares being solved, or 0 */
+    Tenant *tenant;
+    double sampled_bytes; /* its tenant's */
+} Channel;
+
+/* A channel with several flows, during a solve. */
+typedef struct {
+    int channel;
+    int n_open, n_solving;
+    double left;    /* capacity not yet given out */
+    double level;   /* the rate of the flows that it limits; INFINITY if it limits none */
+    double fastest; /* among the flows being solved */
+} Share;
+
+struct Flows {
+    Events *events;
+    Timer solve;
+    Channel *channels;
+    int n_channels;
+    Flow **solving, **open;
+    int n_solving, solving_room;
+    Share *shares;
+    int *active;
+    int n_shares;
+    GQueue tenants;
+};
+
+/* A flow that has or meets a tenant is about to take a seat on channel `index`. */
+void tenants_meet(Flows *flows, int index, const Flow *flow);
+
+/* What its tenant's repeats have added to a channel's bytes so far. */
+double tenants_repeated_bytes(const Flows *flows, const Channel *channel);
