@@ -97,6 +97,7 @@ static void start_job(void)
     nodes_take_ranks();
     ending_set_time_limit(scenario->runtime.time_limit_s);
     record(world.recorder, (Record){RECORD_START, .time_s = world_now_s()});
+    fabric_record_ports(world.fabric);
 }
 
 static bool load_profile(const char *program, GError **error)

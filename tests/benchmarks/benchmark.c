@@ -22,25 +22,31 @@ typedef struct {
 #define TIMING_ONLY " --set payload=timing-only"
 
 static const Case cases[] = {
-    {"smpi-doubling", 1024, TREE_1024, "allreduce 1024 1000", "--set collectives.allreduce=recursive-doubling",
-     "--cfg=smpi/allreduce:rdb"},
-    {"smpi-ring", 1024, TREE_1024, "allreduce 262144 5", "--set collectives.allreduce=ring", "--cfg=smpi/allreduce:lr"},
+    {"smpi-doubling", 1024, TREE_1024, "allreduce 1024 1000",
+     "--set collectives.allreduce=recursive-doubling", "--cfg=smpi/allreduce:rdb"},
+    {"smpi-ring", 1024, TREE_1024, "allreduce 262144 5", "--set collectives.allreduce=ring",
+     "--cfg=smpi/allreduce:lr"},
     {"smpi-ping-pong", 256, TREE_256, "ping-pong 1024 2000", "", ""},
     {"smpi-halo", 256, TREE_256, "halo 8192 500", "", ""},
-    {"smpi-alltoall", 256, TREE_256, "alltoall 1024 10", "--set collectives.alltoall=pairwise", "--cfg=smpi/alltoall:ring"},
-    {"scale-ring-1024", 1024, TREE_1024, "allreduce 268435456 10 untouched", "--set collectives.allreduce=ring" TIMING_ONLY},
-    {"scale-ring-4096", 4096, TREE_4096, "allreduce 268435456 1 untouched", "--set collectives.allreduce=ring" TIMING_ONLY},
+    {"smpi-alltoall", 256, TREE_256, "alltoall 1024 10", "--set collectives.alltoall=pairwise",
+     "--cfg=smpi/alltoall:ring"},
+    {"scale-ring-1024", 1024, TREE_1024, "allreduce 268435456 10 untouched",
+     "--set collectives.allreduce=ring" TIMING_ONLY},
+    {"scale-ring-4096", 4096, TREE_4096, "allreduce 268435456 1 untouched",
+     "--set collectives.allreduce=ring" TIMING_ONLY},
     {"scale-halving-4096", 4096, TREE_4096, "allreduce 268435456 20 untouched",
      "--set collectives.allreduce=rabenseifner" TIMING_ONLY},
-    {"scale-alltoall", 1024, "2;32,32;1,16;1,1", "alltoall 65536 1 untouched", "--set collectives.alltoall=pairwise" TIMING_ONLY},
+    {"scale-alltoall", 1024, "2;32,32;1,16;1,1", "alltoall 65536 1 untouched",
+     "--set collectives.alltoall=pairwise" TIMING_ONLY},
     {"scale-131072", 131072, "3;32,64,64;1,32,64;1,1,1", "allreduce 268435456 10 untouched",
      "--no-baseline --fault 'switch-down switch=spine1 at=50ms'" TIMING_ONLY},
 };
 
 static bool run_case(const Case *benchmark, const char *folder, GError **error)
 {
-    g_autofree char *ours = g_strdup_printf(FAULTLINE " run -n %d --set 'platform.tree=%s' --set compute=declared %s --out %s -- " PATTERNS " %s",
-                                            benchmark->ranks, benchmark->tree, benchmark->options, benchmark->name, benchmark->arguments);
+    g_autofree char *ours = g_strdup_printf(
+        FAULTLINE " run -n %d --set 'platform.tree=%s' --set compute=declared %s --out %s -- " PATTERNS " %s",
+        benchmark->ranks, benchmark->tree, benchmark->options, benchmark->name, benchmark->arguments);
     Cost cost;
     if (!measure(ours, folder, &cost, error))
         return false;
@@ -49,9 +55,11 @@ static bool run_case(const Case *benchmark, const char *folder, GError **error)
     if (!benchmark->smpi_options)
         return true;
 
-    g_autofree char *export = g_strdup_printf("sh -c \"" FAULTLINE " platform export %s/scenario.yaml >tree.xml\"", benchmark->name);
-    g_autofree char *theirs = g_strdup_printf("smpirun -np %d -platform tree.xml --cfg=smpi/simulate-computation:no %s " PATTERNS ".smpi %s",
-                                              benchmark->ranks, benchmark->smpi_options, benchmark->arguments);
+    g_autofree char *export =
+        g_strdup_printf(FAULTLINE " platform export %s/scenario.yaml --out tree.xml", benchmark->name);
+    g_autofree char *theirs = g_strdup_printf(
+        "smpirun -np %d -platform tree.xml --cfg=smpi/simulate-computation:no %s " PATTERNS ".smpi %s",
+        benchmark->ranks, benchmark->smpi_options, benchmark->arguments);
     Cost stock;
     if (!measure(export, folder, &stock, error) || !measure(theirs, folder, &stock, error))
         return false;
@@ -63,14 +71,17 @@ int main(int argc, char **argv)
 {
     g_autoptr(GError) error = NULL;
     g_autofree char *folder = g_dir_make_tmp("faultline-benchmark-XXXXXX", &error);
-    printf("%-20s %7s %9s %9s %9s %9s %7s\n", "case", "ranks", "cpu_s", "peak_MB", "smpi_s", "smpi_MB", "ratio");
+    printf("%-20s %7s %9s %9s %9s %9s %7s\n", "case", "ranks", "cpu_s", "peak_MB", "smpi_s", "smpi_MB",
+           "ratio");
     for (const Case *benchmark = cases; !error && benchmark < cases + G_N_ELEMENTS(cases); benchmark++)
-        if (g_pattern_match_simple(argc > 1 ? argv[1] : "*", benchmark->name) && run_case(benchmark, folder, &error))
+        if (g_pattern_match_simple(argc > 1 ? argv[1] : "*", benchmark->name) &&
+            run_case(benchmark, folder, &error))
             printf("\n");
     if (error) {
         fprintf(stderr, "\n%s\n", error->message);
         return 1;
     }
-    g_spawn_sync(NULL, (char *[]){"rm", "-r", folder, NULL}, NULL, G_SPAWN_SEARCH_PATH, NULL, NULL, NULL, NULL, NULL, NULL);
+    g_spawn_sync(NULL, (char *[]){"rm", "-r", folder, NULL}, NULL, G_SPAWN_SEARCH_PATH, NULL, NULL, NULL,
+                 NULL, NULL, NULL);
     return 0;
 }
