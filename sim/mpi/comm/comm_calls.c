@@ -1,63 +1,150 @@
-/* Making, asking about and freeing communicators. */
-#include "sim/mpi/comm/split.h"
-#include "sim/mpi/core/call.h"
+/* Asking about communicators, and their names and attributes. */
+#include "sim/mpi/comm/group.h"
+#include "sim/mpi/comm/local.h"
+#include "sim/mpi/core/world.h"
 
-static int split(Rank *rank, MPI_Comm comm, int color, int key, MPI_Comm *out)
+EXPORTED int MPI_Comm_rank(MPI_Comm handle, int *rank)
 {
-    Comm *parent = comm_of(rank, comm);
-    if (!parent)
-        return call_leave(rank, comm, MPI_ERR_COMM);
-    if (!out || (color < 0 && color != MPI_UNDEFINED))
-        return call_leave(rank, comm, MPI_ERR_ARG);
-    Comm *made;
-    int error = comm_split(parent, color, key, &made);
-    *out = made ? made->handle : MPI_COMM_NULL;
-    return call_leave(rank, comm, error);
+    const Comm *comm = local_comm(handle);
+    if (comm && rank)
+        *rank = comm->rank;
+    return LOCAL_RESULT(handle, local_check(comm, rank));
 }
 
-EXPORTED int MPI_Comm_split(MPI_Comm comm, int color, int key, MPI_Comm *out)
+EXPORTED int MPI_Comm_size(MPI_Comm handle, int *size)
 {
-    return split(CALL_ENTER(), comm, color, key, out);
+    const Comm *comm = local_comm(handle);
+    if (comm && size)
+        *size = comm->team->size;
+    return LOCAL_RESULT(handle, local_check(comm, size));
 }
 
-EXPORTED int MPI_Comm_split_type(MPI_Comm comm, int split_type, int key, MPI_Info info, MPI_Comm *out)
+EXPORTED int MPI_Comm_group(MPI_Comm handle, MPI_Group *group)
+{
+    const Comm *comm = local_comm(handle);
+    return LOCAL_RESULT(handle, comm ? group_of_comm(comm, group) : MPI_ERR_COMM);
+}
+
+EXPORTED int MPI_Comm_compare(MPI_Comm first_handle, MPI_Comm second_handle, int *result)
+{
+    const Comm *first = local_comm(first_handle), *second = local_comm(second_handle);
+    if (!first || !second || !result)
+        return LOCAL_RESULT(first_handle, first && second ? MPI_ERR_ARG : MPI_ERR_COMM);
+    *result = team_compare(first->team, second->team);
+    if (*result == MPI_IDENT && first != second)
+        *result = MPI_CONGRUENT;
+    return MPI_SUCCESS;
+}
+
+EXPORTED int MPI_Comm_test_inter(MPI_Comm handle, int *is_inter)
+{
+    if (is_inter)
+        *is_inter = false;
+    return LOCAL_RESULT(handle, local_check(local_comm(handle), is_inter));
+}
+
+EXPORTED int MPI_Comm_get_parent(MPI_Comm *parent)
+{
+    if (parent)
+        *parent = MPI_COMM_NULL;
+    return CALL_RESULT(parent ? MPI_SUCCESS : MPI_ERR_ARG);
+}
+
+EXPORTED int MPI_Comm_set_info(MPI_Comm handle, MPI_Info info)
 {
     (void)info;
-    Rank *rank = CALL_ENTER();
-    return split(rank, comm, split_type == MPI_COMM_TYPE_SHARED ? rank->node : MPI_UNDEFINED, key, out);
+    return LOCAL_RESULT(handle, local_check(local_comm(handle), true));
 }
 
-EXPORTED int MPI_Comm_dup(MPI_Comm comm, MPI_Comm *out)
+EXPORTED int MPI_Comm_get_info(MPI_Comm handle, MPI_Info *info)
 {
-    return split(CALL_ENTER(), comm, 0, 0, out);
+    return LOCAL_RESULT(handle, local_comm(handle) ? hints_in_use(info) : MPI_ERR_COMM);
 }
 
-EXPORTED int MPI_Comm_free(MPI_Comm *handle)
+/* NULL for a bad handle. */
+static Notes *notes_of(MPI_Comm handle)
 {
-    Rank *rank = CALL_ENTER();
-    Comm *comm =
-        handle && *handle != MPI_COMM_WORLD && *handle != MPI_COMM_SELF ? comm_of(rank, *handle) : NULL;
-    if (comm) {
-        comm_close(comm);
-        *handle = MPI_COMM_NULL;
+    Comm *comm = local_comm(handle);
+    return comm ? &comm_extras(comm)->notes : NULL;
+}
+
+EXPORTED int MPI_Comm_set_name(MPI_Comm handle, const char *name)
+{
+    Notes *notes = notes_of(handle);
+    return LOCAL_RESULT(handle, notes ? notes_set_name(notes, name) : MPI_ERR_COMM);
+}
+
+EXPORTED int MPI_Comm_get_name(MPI_Comm handle, char *name, int *length)
+{
+    const Notes *notes = notes_of(handle);
+    const char *default_name = handle == MPI_COMM_WORLD  ? "MPI_COMM_WORLD"
+                               : handle == MPI_COMM_SELF ? "MPI_COMM_SELF"
+                                                         : "";
+    return LOCAL_RESULT(handle, notes ? notes_get_name(notes, default_name, name, length) : MPI_ERR_COMM);
+}
+
+/* NULL unless the key is predefined. */
+static const int *predefined_attribute(int keyval)
+{
+    static const int largest_tag = INT_MAX, nobody = MPI_PROC_NULL, anybody = MPI_ANY_SOURCE, zero = 0,
+                     one = 1;
+    switch (keyval) {
+    case MPI_TAG_UB:
+        return &largest_tag;
+    case MPI_HOST:
+        return &nobody;
+    case MPI_IO:
+        return &anybody;
+    case MPI_WTIME_IS_GLOBAL:
+        return &one;
+    case MPI_APPNUM:
+        return &zero;
+    case MPI_UNIVERSE_SIZE:
+        return &world.n_ranks;
+    case MPI_LASTUSEDCODE:
+        return &local_library()->last_error_code;
+    default:
+        return NULL;
     }
-    return call_leave(rank, MPI_COMM_WORLD, comm ? MPI_SUCCESS : MPI_ERR_COMM);
 }
 
-EXPORTED int MPI_Comm_rank(MPI_Comm handle, int *out)
+EXPORTED int MPI_Comm_get_attr(MPI_Comm handle, int keyval, void *value, int *found)
 {
-    Rank *rank = CALL_ENTER();
-    const Comm *comm = comm_of(rank, handle);
-    if (comm && out)
-        *out = comm->rank;
-    return call_leave(rank, handle, !comm ? MPI_ERR_COMM : out ? MPI_SUCCESS : MPI_ERR_ARG);
+    const Notes *notes = notes_of(handle);
+    const int *predefined = predefined_attribute(keyval);
+    if (!notes || !predefined || !value || !found)
+        return LOCAL_RESULT(handle,
+                            notes ? notes_get(notes, OBJECT_COMM, keyval, value, found) : MPI_ERR_COMM);
+    *(const int **)value = predefined;
+    *found = true;
+    return MPI_SUCCESS;
 }
 
-EXPORTED int MPI_Comm_size(MPI_Comm handle, int *out)
+EXPORTED int MPI_Comm_set_attr(MPI_Comm handle, int keyval, void *value)
 {
-    Rank *rank = CALL_ENTER();
-    const Comm *comm = comm_of(rank, handle);
-    if (comm && out)
-        *out = comm->team->size;
-    return call_leave(rank, handle, !comm ? MPI_ERR_COMM : out ? MPI_SUCCESS : MPI_ERR_ARG);
+    Notes *notes = notes_of(handle);
+    return LOCAL_RESULT(handle, notes ? notes_set(notes, OBJECT_COMM, handle, keyval, value) : MPI_ERR_COMM);
+}
+
+EXPORTED int MPI_Comm_delete_attr(MPI_Comm handle, int keyval)
+{
+    Notes *notes = notes_of(handle);
+    return LOCAL_RESULT(handle, notes ? notes_delete(notes, OBJECT_COMM, handle, keyval) : MPI_ERR_COMM);
+}
+
+/* MPI-1's names. */
+
+EXPORTED int MPI_Attr_get(MPI_Comm handle, int keyval, void *value, int *found)
+{
+    return MPI_Comm_get_attr(handle, keyval, value, found);
+}
+
+EXPORTED int MPI_Attr_put(MPI_Comm handle, int keyval, void *value)
+{
+    return MPI_Comm_set_attr(handle, keyval, value);
+}
+
+EXPORTED int MPI_Attr_delete(MPI_Comm handle, int keyval)
+{
+    return MPI_Comm_delete_attr(handle, keyval);
 }

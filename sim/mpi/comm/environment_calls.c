@@ -1,8 +1,10 @@
 /* Starting, ending and asking about MPI itself. */
-#include "sim/mpi/core/call.h"
+#include "sim/mpi/comm/local.h"
 #include "sim/mpi/core/ending.h"
 #include "sim/mpi/core/finalize.h"
 #include "sim/mpi/core/guard.h"
+
+#include <unistd.h>
 
 static int start_mpi(Rank *rank)
 {
@@ -38,7 +40,7 @@ EXPORTED int MPI_Query_thread(int *provided)
 
 EXPORTED int MPI_Is_thread_main(int *flag)
 {
-    *flag = true;
+    *flag = gettid() == getpid();
     return MPI_SUCCESS;
 }
 
@@ -54,8 +56,20 @@ EXPORTED int MPI_Finalized(int *flag)
     return MPI_SUCCESS;
 }
 
+/* Libraries clean up, and communicate, when their attributes are deleted. */
+static int delete_attributes(MPI_Comm handle)
+{
+    Comm *comm = local_comm(handle);
+    return comm && comm->extras ? notes_clear(&comm->extras->notes, handle) : MPI_SUCCESS;
+}
+
 EXPORTED int MPI_Finalize(void)
 {
+    int error = delete_attributes(MPI_COMM_SELF);
+    if (!error)
+        error = delete_attributes(MPI_COMM_WORLD);
+    if (error)
+        return CALL_RESULT(error);
     Rank *rank = CALL_ENTER();
     return call_leave(rank, MPI_COMM_WORLD, finalize_rank(rank) ? MPI_SUCCESS : MPI_ERR_OTHER);
 }
@@ -85,5 +99,39 @@ EXPORTED int MPI_Get_processor_name(char *name, int *length)
 {
     g_strlcpy(name, guard.current->host_name, MPI_MAX_PROCESSOR_NAME);
     *length = (int)strlen(name);
+    return MPI_SUCCESS;
+}
+
+EXPORTED int MPI_Get_library_version(char *version, int *length)
+{
+    *length = (int)g_strlcpy(version, "Faultline " FAULTLINE_VERSION, MPI_MAX_LIBRARY_VERSION_STRING);
+    return MPI_SUCCESS;
+}
+
+EXPORTED int MPI_Pcontrol(const int level, ...)
+{
+    (void)level;
+    return MPI_SUCCESS;
+}
+
+/* Buffered sends keep their data elsewhere, so the buffer is only remembered. */
+EXPORTED int MPI_Buffer_attach(void *buffer, int size_bytes)
+{
+    Library *library = local_library();
+    if (size_bytes < 0 || (!buffer && size_bytes > 0) || library->send_buffer)
+        return CALL_RESULT(MPI_ERR_BUFFER);
+    library->send_buffer = buffer;
+    library->send_buffer_bytes = size_bytes;
+    return MPI_SUCCESS;
+}
+
+EXPORTED int MPI_Buffer_detach(void *buffer, int *size_bytes)
+{
+    if (!buffer || !size_bytes)
+        return CALL_RESULT(MPI_ERR_ARG);
+    Library *library = local_library();
+    *(void **)buffer = g_steal_pointer(&library->send_buffer);
+    *size_bytes = library->send_buffer_bytes;
+    library->send_buffer_bytes = 0;
     return MPI_SUCCESS;
 }

@@ -1,6 +1,6 @@
 #include "sim/mpi/comm/split.h"
 
-#include "sim/mpi/messages/collective.h"
+#include "sim/mpi/comm/conference.h"
 
 #include <stdlib.h>
 
@@ -15,18 +15,21 @@ typedef struct {
 
 /* The first member to learn all the wishes seats everyone. */
 typedef struct {
-    Wish *wishes;
     Seat *seats;
-    GPtrArray *teams;
+    GSList *teams;
+    Wish wishes[];
 } Split;
 
-static void split_free(void *data)
+static void split_clear(void *data)
 {
     Split *split = data;
-    g_ptr_array_unref(split->teams);
-    g_free(split->wishes);
+    g_slist_free_full(split->teams, (GDestroyNotify)team_unref);
     g_free(split->seats);
-    g_free(split);
+}
+
+static void split_release(void *split)
+{
+    g_rc_box_release_full(split, split_clear);
 }
 
 static int compare_wishes(const void *a, const void *b)
@@ -50,7 +53,7 @@ static void seat_everyone(Split *split, const Team *parent)
         if (split->wishes[first].color == MPI_UNDEFINED)
             continue;
         Team *team = team_new(g_new(int, end - first), end - first);
-        g_ptr_array_add(split->teams, team);
+        split->teams = g_slist_prepend(split->teams, team);
         for (int rank = 0; rank < team->size; rank++) {
             int parent_rank = split->wishes[first + rank].parent_rank;
             team->members[rank] = parent->members[parent_rank];
@@ -61,26 +64,17 @@ static void seat_everyone(Split *split, const Team *parent)
 
 int comm_split(Comm *parent, int color, int key, Comm **out)
 {
-    Meeting *meeting;
-    Request *request = collective_gathering_new(parent, 2 * sizeof(int), &meeting);
-    if (!meeting->shared) {
-        Split made = {g_new0(Wish, parent->team->size), NULL,
-                      g_ptr_array_new_with_free_func((GDestroyNotify)team_unref)};
-        meeting->shared = g_memdup2(&made, sizeof made);
-        meeting->free_shared = split_free;
-    }
-    Split *split = meeting->shared;
+    Conference conference;
+    Split *split = conference_open(&conference, parent, 2 * sizeof(int),
+                                   sizeof(Split) + parent->team->size * sizeof(Wish), split_release);
     split->wishes[parent->rank] = (Wish){color, key, parent->rank};
-    request_start(request);
-    requests_await(parent->owner, &request, 1, 1);
-
     *out = NULL;
-    if (request->status.MPI_ERROR == MPI_SUCCESS) {
+    if (conference_hold(&conference)) {
         if (!split->seats)
             seat_everyone(split, parent->team);
         const Seat *seat = &split->seats[parent->rank];
         if (seat->team)
             *out = comm_new(parent->owner, seat->team, seat->rank, parent->errhandler);
     }
-    return request_collect(request, MPI_STATUS_IGNORE);
+    return conference_close(&conference);
 }

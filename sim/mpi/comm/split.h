@@ -1,4 +1,4 @@
-/* Every communicator that is made by all the members of another is made here. */
+/* Divides the members of a communicator among new ones. */
 #pragma once
 
 #include "sim/mpi/core/communicator.h"

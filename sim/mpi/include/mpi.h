@@ -61,24 +61,32 @@ extern "C" {
 #pragma pop_macro("_GNU_SOURCE")
 #pragma pop_macro("_UNISTD_H")
 #pragma pop_macro("_SYS_TIME_H")
-#pragma pop_macro("weak")
 #pragma pop_macro("cancelled")
 
-int MPI_Add_error_string(int code, const char *string);
-int MPI_Compare_and_swap(const void *origin, const void *compare, void *result, MPI_Datatype type, int target,
-                         MPI_Aint displacement, MPI_Win window);
-int MPI_Get_elements(const MPI_Status *status, MPI_Datatype type, int *count);
-int MPI_Get_elements_x(const MPI_Status *status, MPI_Datatype type, MPI_Count *count);
-int MPI_Pack_external(const char *representation, const void *buffer, int count, MPI_Datatype type,
-                      void *packed, MPI_Aint size, MPI_Aint *position);
-int MPI_Pack_external_size(const char *representation, int count, MPI_Datatype type, MPI_Aint *size);
-int MPI_Status_c2f(const MPI_Status *status, MPI_Fint *fortran_status);
-int MPI_Status_f2c(const MPI_Fint *fortran_status, MPI_Status *status);
-int MPI_Type_create_darray(int size, int rank, int n_dims, const int *sizes, const int *distributions,
-                           const int *block_sizes, const int *grid, int order, MPI_Datatype old,
-                           MPI_Datatype *type);
-int MPI_Unpack_external(const char *representation, const void *packed, MPI_Aint size, MPI_Aint *position,
-                        void *buffer, int count, MPI_Datatype type);
+MPI_CALL(int, MPI_Add_error_string, (int code, const char *string));
+MPI_CALL(int, MPI_Compare_and_swap,
+         (const void *origin, const void *compare, void *result, MPI_Datatype type, int target,
+          MPI_Aint displacement, MPI_Win window));
+MPI_CALL(int, MPI_Get_elements, (const MPI_Status *status, MPI_Datatype type, int *count));
+MPI_CALL(int, MPI_Get_elements_x, (const MPI_Status *status, MPI_Datatype type, MPI_Count *count));
+MPI_CALL(int, MPI_Pack_external,
+         (const char *representation, const void *buffer, int count, MPI_Datatype type, void *packed,
+          MPI_Aint size, MPI_Aint *position));
+MPI_CALL(int, MPI_Pack_external_size,
+         (const char *representation, int count, MPI_Datatype type, MPI_Aint *size));
+MPI_CALL(int, MPI_Status_c2f, (const MPI_Status *status, MPI_Fint *fortran_status));
+MPI_CALL(int, MPI_Status_f2c, (const MPI_Fint *fortran_status, MPI_Status *status));
+MPI_CALL(int, MPI_Type_create_darray,
+         (int size, int rank, int n_dims, const int *sizes, const int *distributions, const int *block_sizes,
+          const int *grid, int order, MPI_Datatype old, MPI_Datatype *type));
+MPI_CALL(int, MPI_Unpack_external,
+         (const char *representation, const void *packed, MPI_Aint size, MPI_Aint *position, void *buffer,
+          int count, MPI_Datatype type));
+#pragma pop_macro("weak")
+
+/* Leaves room for the classes in mpi-ext.h. */
+#undef MPI_ERR_LASTCODE
+#define MPI_ERR_LASTCODE 92
 
 #undef MPI_STATUS_SIZE
 #define MPI_STATUS_SIZE 6

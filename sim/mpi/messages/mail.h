@@ -10,7 +10,7 @@
 enum { MAIL_ANY = -1 };
 
 /* Each communicator has one context for the program's messages and others for our own. */
-typedef enum { TRAFFIC_PROGRAM, TRAFFIC_COLLECTIVE, TRAFFIC_CREATION, TRAFFIC_COUNT } Traffic;
+typedef enum { TRAFFIC_PROGRAM, TRAFFIC_COLLECTIVE, TRAFFIC_NEIGHBOURS, TRAFFIC_COUNT } Traffic;
 
 typedef struct {
     uint32_t context;

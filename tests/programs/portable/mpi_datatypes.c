@@ -1,4 +1,4 @@
-/* Datatypes and operations, without messages. Usage: datatypes [SEED] */
+/* Datatypes and operations, without messages. Usage: mpi_datatypes [SEED] */
 #include "random_type.h"
 
 #include <complex.h>
