@@ -3,37 +3,42 @@
 #include "sim/base/error.h"
 #include "sim/mpi/core/world.h"
 
-#include <jansson.h>
 #include <math.h>
 
 Carry *carry_load(const char *path, int n_ranks, GError **error)
 {
     g_autofree Carry *carry = g_new(Carry, 1);
-    *carry = (Carry){-INFINITY, -INFINITY, NULL, n_ranks};
+    *carry = (Carry){-INFINITY, -INFINITY, {world.platform, world.recovery->spares, n_ranks}};
     json_t *nodes = NULL;
     json_error_t flaw;
-    json_t *saved = path ? json_load_file(path, 0, &flaw) : NULL;
-    if (path && (!saved || json_unpack_ex(saved, &flaw, 0, "{s:F s:F s:o s:i}", "started_s",
-                                          &carry->started_s, "ended_s", &carry->ended_s, "nodes", &nodes,
-                                          "spares_used", &carry->n_spares_used))) {
+    carry->saved = path ? json_load_file(path, 0, &flaw) : NULL;
+    if (path &&
+        (!carry->saved || json_unpack_ex(carry->saved, &flaw, 0, "{s:F s:F s:o}", "started_s",
+                                         &carry->started_s, "ended_s", &carry->ended_s, "nodes", &nodes))) {
         error_simulator(error, "%s: %s", path, flaw.text);
         return NULL;
     }
-    carry->nodes = g_new(int, n_ranks);
+    carry->allocation.nodes = g_new(int, n_ranks);
     for (int i = 0; i < n_ranks; i++)
-        carry->nodes[i] = nodes ? (int)json_integer_value(json_array_get(nodes, i))
-                                : platform_node_of_rank(world.platform, i);
-    json_decref(saved);
+        carry->allocation.nodes[i] = nodes ? (int)json_integer_value(json_array_get(nodes, i))
+                                           : platform_node_of_rank(world.platform, i);
     return g_steal_pointer(&carry);
+}
+
+void carry_start(Carry *carry)
+{
+    carry->started_s = world_now_s();
+    if (carry->saved)
+        fabric_restore_counters(world.fabric, json_object_get(carry->saved, "counters"));
 }
 
 void carry_record(const Carry *carry)
 {
     json_t *nodes = json_array();
-    for (int i = 0; i < carry->n_ranks; i++)
-        json_array_append_new(nodes, json_integer(carry->nodes[i]));
-    json_t *saved = json_pack("{s:f s:f s:o s:i}", "started_s", carry->started_s, "ended_s", world_now_s(),
-                              "nodes", nodes, "spares_used", carry->n_spares_used);
+    for (int i = 0; i < carry->allocation.n_ranks; i++)
+        json_array_append_new(nodes, json_integer(carry->allocation.nodes[i]));
+    json_t *saved = json_pack("{s:f s:f s:o s:o}", "started_s", carry->started_s, "ended_s", world_now_s(),
+                              "nodes", nodes, "counters", fabric_save_counters(world.fabric));
     g_autofree char *text = json_dumps(saved, JSON_COMPACT);
     record(world.recorder, (Record){RECORD_CARRY, .time_s = world_now_s(), .text = text});
     json_decref(saved);

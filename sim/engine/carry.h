@@ -1,17 +1,21 @@
 /* What an attempt leaves for the next, beside what replaying the faults rebuilds. */
 #pragma once
 
-#include <glib.h>
+#include "sim/recovery/allocation.h"
+
+#include <jansson.h>
 
 typedef struct {
     double started_s, ended_s; /* of the last attempt; -INFINITY before the first */
-    int *nodes;                /* of each rank */
-    int n_ranks;
-    int n_spares_used;
+    Allocation allocation;
+    json_t *saved; /* all of it, as it was read; NULL in the first attempt */
 } Carry;
 
 /* With a NULL `path`, that of a first attempt on world.platform. */
 Carry *carry_load(const char *path, int n_ranks, GError **error);
+
+/* As this attempt starts, once the faults have been replayed. */
+void carry_start(Carry *carry);
 
 /* As this attempt ends. */
 void carry_record(const Carry *carry);

@@ -1,5 +1,6 @@
 #include "sim/engine/closing_records.h"
 
+#include "sim/mpi/core/disks.h"
 #include "sim/mpi/core/steps.h"
 #include "sim/mpi/core/world.h"
 #include "sim/mpi/messages/algorithm_log.h"
@@ -40,6 +41,7 @@ static void record_ranks(void)
 void closing_records_write(const Profile *profile)
 {
     steps_record_inferred();
+    disks_record_figures();
     record_ranks();
     algorithm_log_record();
     fabric_record_ports(world.fabric);

@@ -29,7 +29,12 @@ static Profile *profile;
 
 static _Noreturn void end_with(Ending ending, const char *who, const char *why)
 {
-    record(pipe_recorder, (Record){RECORD_END, ending, world.events->now_s, .target = who, .text = why});
+    record(pipe_recorder, (Record){RECORD_END,
+                                   ending,
+                                   world.events->now_s,
+                                   {ending == ENDING_FINISHED ? 0 : ending_detection_s()},
+                                   .target = who,
+                                   .text = why});
     _exit(0);
 }
 
@@ -92,9 +97,10 @@ static void start_job(void)
         if (!placement_renew(carry))
             end_with(ENDING_ABORTED, "job", "the job's nodes never came back");
     }
-    carry->started_s = world_now_s();
-    world_populate(carry->nodes, scenario->ranks);
+    carry_start(carry);
+    world_populate(carry->allocation.nodes, scenario->ranks);
     nodes_take_ranks();
+    fabric_record_ports(world.fabric);
     ending_set_time_limit(scenario->runtime.time_limit_s);
     record(world.recorder, (Record){RECORD_START, .time_s = world_now_s()});
     fabric_record_ports(world.fabric);

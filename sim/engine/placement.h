@@ -5,6 +5,6 @@
 
 #include <stdbool.h>
 
-/* Moves the ranks of nodes that crashed onto spares, and lets time pass until every node of the job is up.
- * False if that never happens. */
+/* Moves the ranks of nodes that crashed or that the fabric cannot reach onto spares, and lets time pass until
+ * every node of the job is usable. False if that never happens. */
 bool placement_renew(Carry *carry);

@@ -9,7 +9,7 @@
 
 typedef struct {
     Endpoint endpoint;
-    bool closed;
+    bool closed, abandoned;
     double busy_until_s;
 } Port;
 
@@ -65,6 +65,18 @@ void transport_close(Transport *transport, int rank)
 {
     transport->ports[rank].closed = true;
     transport->any_closed = true;
+}
+
+void transport_abandon(Transport *transport, int rank)
+{
+    transport_close(transport, rank);
+    transport->ports[rank].abandoned = true;
+}
+
+static bool is_futile(const Transfer *transfer)
+{
+    const Port *ports = transfer->transport->ports;
+    return ports[transfer->from].closed || ports[transfer->to].abandoned;
 }
 
 static void set_timer(Transfer *transfer, void (*fire)(Timer *timer), double time_s)
@@ -129,7 +141,7 @@ static void begin_stall(Transfer *transfer, const char *why)
 static bool count_timeout(Transfer *transfer)
 {
     Transport *transport = transfer->transport;
-    if (++transfer->timeouts > transport->config.retry_cnt) {
+    if (is_futile(transfer) || ++transfer->timeouts > transport->config.retry_cnt) {
         fail(transfer);
         return false;
     }
@@ -153,7 +165,7 @@ static void give_up(Timer *timer)
 static void stall(Transfer *transfer)
 {
     Transport *transport = transfer->transport;
-    if (transport->ports[transfer->from].closed) {
+    if (is_futile(transfer)) {
         set_timer(transfer, give_up, transport->events->now_s);
         return;
     }

@@ -51,3 +51,6 @@ double transport_occupy(Transport *transport, int rank, double seconds);
 
 /* The rank is gone: nothing reaches it, and what it was sending fails without a retry. */
 void transport_close(Transport *transport, int rank);
+
+/* Closes it, and the others know: what they were sending it fails at its next timeout. */
+void transport_abandon(Transport *transport, int rank);

@@ -2,6 +2,7 @@
 
 #include "collectives/layout.h"
 #include "sim/fabric/topology/topology.h"
+#include "sim/mpi/core/failures.h"
 #include "sim/mpi/core/world.h"
 
 enum { WORLD_HANDLE = 1, SELF_HANDLE = 2, FIRST_FREE_HANDLE = 3 };
@@ -20,6 +21,9 @@ void team_unref(Team *team)
         return;
     if (team->layout)
         node_layout_free(team->layout);
+    if (team->health)
+        g_array_unref(team->health->failed);
+    g_free(team->health);
     g_ptr_array_unref(team->meetings);
     g_free(team->members);
     g_free(team);

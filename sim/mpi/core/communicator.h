@@ -16,6 +16,7 @@ typedef struct {
     GPtrArray *meetings;    /* the collectives under way */
     uint64_t first_meeting; /* the number of the oldest of them */
     MPI_Group group;        /* made on demand */
+    struct Health *health;  /* see failures_of */
 } Team;
 
 /* One rank's communicator. */

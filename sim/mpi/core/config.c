@@ -2,7 +2,7 @@
 
 static const char *const compute_modes[] = {"measured", "declared", NULL};
 static const char *const payload_modes[] = {"real", "timing-only", NULL};
-static const char *const policies[] = {"none", "restart", NULL};
+static const char *const policies[] = {"none", "restart", "shrink", NULL};
 
 const Param runtime_params[] = {
     {"compute", PARAM_CHOICE, offsetof(RuntimeConfig, compute), .choices = compute_modes,
@@ -27,14 +27,27 @@ const Param runtime_params[] = {
 
 const Param recovery_params[] = {
     {"policy", PARAM_CHOICE, offsetof(RecoveryConfig, policy), "none", .choices = policies,
-     .help = "What follows an abort or a crash"},
+     .help = "What follows a failure: the job ends, starts again, or goes on under ULFM as with Open MPI's "
+             "--with-ft ulfm"},
     {"detect_delay", PARAM_TIME, offsetof(RecoveryConfig, detect_delay_s), "10s",
-     .help = "From a node's crash until the launcher misses it, unless a connection fails first"},
+     .help = "From a node's crash (with shrink, from its last heartbeat) until it is missed, unless a "
+             "connection fails first"},
+    {"heartbeat", PARAM_TIME, offsetof(RecoveryConfig, heartbeat_s), "5s", .min = 1e-6,
+     .help = "With shrink, the time between a node's heartbeats"},
+    {"watchdog", PARAM_TIME, offsetof(RecoveryConfig, watchdog_s), .min = 1e-6,
+     .help =
+         "Aborts the job when a rank has waited this long for a collective or a named peer; off by default"},
     {"restart_delay", PARAM_TIME, offsetof(RecoveryConfig, restart_delay_s), "30s",
      .help = "From the end of an attempt to the start of the next"},
     {"max_attempts", PARAM_INT, offsetof(RecoveryConfig, max_attempts), "10", .min = 1,
      .help = "The job is given up after this many attempts"},
     {"spares", PARAM_INT, offsetof(RecoveryConfig, spares),
      .help = "How many idle nodes may replace crashed ones; by default all of them"},
+    {"storage_bandwidth", PARAM_RATE, offsetof(RecoveryConfig, storage_bytes_per_s), "100GB/s", .min = 1,
+     .help = "Of the file system that all nodes share"},
+    {"node_storage_bandwidth", PARAM_RATE, offsetof(RecoveryConfig, node_storage_bytes_per_s), "2GB/s",
+     .min = 1, .help = "The most that one node gets from the file system"},
+    {"memory_disk_bandwidth", PARAM_RATE, offsetof(RecoveryConfig, memory_disk_bytes_per_s), "20GB/s",
+     .min = 1, .help = "Of each node's /dev/shm"},
     {0},
 };

@@ -5,7 +5,7 @@
 
 typedef enum { COMPUTE_MEASURED, COMPUTE_DECLARED } ComputeMode;
 typedef enum { PAYLOAD_REAL, PAYLOAD_TIMING_ONLY } PayloadMode;
-typedef enum { POLICY_NONE, POLICY_RESTART } RecoveryPolicy;
+typedef enum { POLICY_NONE, POLICY_RESTART, POLICY_SHRINK } RecoveryPolicy;
 
 /* These keys stand at the top level of a scenario. */
 typedef struct {
@@ -25,6 +25,9 @@ typedef struct {
     double restart_delay_s;
     int max_attempts;
     int spares;
+    double heartbeat_s;
+    double watchdog_s;
+    double storage_bytes_per_s, node_storage_bytes_per_s, memory_disk_bytes_per_s;
 } RecoveryConfig;
 
 extern const Param runtime_params[];

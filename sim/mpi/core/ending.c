@@ -1,8 +1,10 @@
 #include "sim/mpi/core/ending.h"
 
+#include "sim/mpi/core/failures.h"
 #include "sim/mpi/core/scheduler.h"
 #include "sim/mpi/core/world.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 /* Long enough for the other ranks to print their last words. */
@@ -15,6 +17,18 @@ static struct {
     Ending ending;
     char *who, *why;
 } verdict;
+
+static double failed_s = INFINITY;
+
+void ending_note_failure(double time_s)
+{
+    failed_s = MIN(failed_s, time_s);
+}
+
+double ending_detection_s(void)
+{
+    return MAX(0, world_now_s() - failed_s);
+}
 
 void ending_now(Ending ending, const char *who, const char *why)
 {
@@ -34,6 +48,7 @@ static void kill_job(Timer *timer)
 
 void ending_schedule(double delay_s, Ending ending, const Rank *rank, const char *format, ...)
 {
+    ending_note_failure(world_now_s());
     double due_s = world_now_s() + delay_s;
     if (verdict.why && verdict.due_s <= due_s)
         return;
@@ -50,26 +65,40 @@ void ending_schedule(double delay_s, Ending ending, const Rank *rank, const char
     events_set(world.events, &verdict.timer, due_s);
 }
 
-static void fail(Rank *rank, Ending ending, const char *what)
+static void blame(const Rank *rank, double delay_s, Ending ending, const char *what)
+{
+    ending_schedule(delay_s, ending, rank, "rank %d on %s %s", rank->index, rank->host_name, what);
+}
+
+void ending_lose_rank(Rank *rank, double delay_s, Ending ending, const char *what)
 {
     if (rank->life > RANK_ALIVE)
         return;
     rank_stop(rank, RANK_DEAD);
-    ending_schedule(KILL_DELAY_S, ending, rank, "rank %d on %s %s", rank->index, rank->host_name, what);
+    if (!failures_report(rank, delay_s, what))
+        blame(rank, delay_s, ending, what);
 }
 
-static _Noreturn void fail_self(Rank *rank, Ending ending, const char *what)
+static void reach_own_end(Rank *rank, Ending ending, const char *what)
 {
     if (rank->life == RANK_LOADING)
         ending_now(ending, rank->host_name, what);
     rank_settle(rank);
-    fail(rank, ending, what);
+}
+
+static _Noreturn void fail_self(Rank *rank, Ending ending, const char *what)
+{
+    reach_own_end(rank, ending, what);
+    ending_lose_rank(rank, KILL_DELAY_S, ending, what);
     scheduler_park_for_ever(rank);
 }
 
 void ending_abort(Rank *rank, const char *what)
 {
-    fail_self(rank, ENDING_ABORTED, what);
+    reach_own_end(rank, ENDING_ABORTED, what);
+    rank_stop(rank, RANK_DEAD);
+    blame(rank, KILL_DELAY_S, ENDING_ABORTED, what);
+    scheduler_park_for_ever(rank);
 }
 
 static char *describe_signal(const Rank *rank, int signal_number)
@@ -81,7 +110,7 @@ static char *describe_signal(const Rank *rank, int signal_number)
 void ending_crash_now(Rank *rank, int signal_number)
 {
     g_autofree char *what = describe_signal(rank, signal_number);
-    fail(rank, ENDING_CRASHED, what);
+    ending_lose_rank(rank, KILL_DELAY_S, ENDING_CRASHED, what);
 }
 
 void rank_die(Rank *rank, int signal_number)
@@ -93,9 +122,9 @@ void rank_exit(Rank *rank, int status)
 {
     if (rank->phase == MPI_STARTED || (status && rank->phase == MPI_NOT_STARTED) ||
         rank->life == RANK_LOADING)
-        ending_abort(rank,
-                     g_strdup_printf("exited with status %d%s", status,
-                                     rank->phase == MPI_STARTED ? " without calling MPI_Finalize" : ""));
+        fail_self(rank, ENDING_ABORTED,
+                  g_strdup_printf("exited with status %d%s", status,
+                                  rank->phase == MPI_STARTED ? " without calling MPI_Finalize" : ""));
     rank_settle(rank);
     if (status)
         ending_schedule(1, ENDING_ABORTED, rank, "rank %d on %s exited with status %d", rank->index,

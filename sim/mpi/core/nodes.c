@@ -1,6 +1,7 @@
 #include "sim/mpi/core/nodes.h"
 
 #include "sim/mpi/core/ending.h"
+#include "sim/mpi/core/failures.h"
 #include "sim/mpi/core/world.h"
 
 #include <math.h>
@@ -41,6 +42,11 @@ static void update_slowdown(Rank *rank, const Effect *changed)
     rank_set_slowdown(rank, slowdown);
 }
 
+static double time_until_heartbeat_is_missed_s(void)
+{
+    return fmax(0, world.recovery->detect_delay_s - fmod(world_now_s(), world.recovery->heartbeat_s));
+}
+
 static void kill_rank(Rank *rank, const Effect *effect)
 {
     if (rank->life > RANK_ALIVE)
@@ -52,8 +58,9 @@ static void kill_rank(Rank *rank, const Effect *effect)
     }
     rank_stop(rank, RANK_DEAD);
     transport_close(world.transport, rank->index);
-    ending_schedule(world.recovery->detect_delay_s, ENDING_ABORTED, rank,
-                    "the launcher lost contact with %s, where rank %d ran", rank->host_name, rank->index);
+    if (!failures_report(rank, time_until_heartbeat_is_missed_s(), "was lost with its node"))
+        ending_schedule(world.recovery->detect_delay_s, ENDING_ABORTED, rank,
+                        "the launcher lost contact with %s, where rank %d ran", rank->host_name, rank->index);
 }
 
 static void crash(void *self, Cause *cause, Part part)

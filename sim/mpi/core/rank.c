@@ -82,6 +82,7 @@ static void start_work(Rank *rank)
 static void finish_work(Timer *timer)
 {
     Rank *rank = OWNER_OF(timer, Rank, work);
+    rank->work_ended_s = world_now_s();
     rank_account(rank);
     do {
         Action *action = rank->first_action;

@@ -21,6 +21,7 @@ typedef enum { MPI_NOT_STARTED, MPI_STARTED, MPI_FINALIZED } MpiPhase;
 typedef struct {
     void (*describe)(const void *subject, GString *text);
     const void *subject;
+    bool heeds_failures; /* the wait is interrupted by a failure or a revocation, under ULFM */
 } Awaited;
 
 struct Rank {
@@ -40,7 +41,7 @@ struct Rank {
     double pending_s;
     Action *first_action, *last_action;
     Timer work;
-    double work_since_s, slowdown;
+    double work_since_s, work_ended_s, slowdown;
     GSList *slowed_by; /* of Cause */
     Action pause;
 

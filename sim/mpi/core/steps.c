@@ -2,6 +2,7 @@
 
 #include "sim/base/error.h"
 #include "sim/base/period.h"
+#include "sim/mpi/core/disks.h"
 #include "sim/mpi/core/world.h"
 
 enum { MOST_NOTED = 1 << 24 };
@@ -42,6 +43,7 @@ void steps_reach(int step)
     if (step < 0 || step == last_step)
         return;
     last_step = step;
+    disks_record_figures();
     record(world.recorder, (Record){RECORD_STEP, step, world_now_s(), {world.sent_bytes}});
 }
 

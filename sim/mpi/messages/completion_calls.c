@@ -1,6 +1,9 @@
 /* The Wait and Test families, and what else a program does with a request. */
 #include "sim/mpi/core/call.h"
+#include "sim/mpi/core/failures.h"
 #include "sim/mpi/messages/request.h"
+
+#include <mpi-ext.h>
 
 typedef enum { WAIT, TEST } Patience;
 
@@ -39,8 +42,39 @@ static bool reach(const Batch *batch, Patience patience, int n_needed)
     n_needed = MIN(n_needed, batch->n_active);
     if (patience == TEST)
         return requests_poll(batch->rank, requests, batch->count, n_needed);
-    requests_await(batch->rank, requests, batch->count, n_needed);
-    return true;
+    return requests_watch(batch->rank, requests, batch->count, n_needed);
+}
+
+static bool any_troubled(const Batch *batch)
+{
+    for (int i = 0; failures_matter && i < batch->count; i++)
+        if (request_is_troubled(active_at(batch, i)))
+            return true;
+    return false;
+}
+
+/* The first that is complete or, failing that, in doubt. */
+static int find_first(const Batch *batch)
+{
+    int in_doubt = MPI_UNDEFINED;
+    for (int i = 0; i < batch->count; i++) {
+        const Request *request = active_at(batch, i);
+        if (request && request->complete)
+            return i;
+        if (request && request->in_doubt && in_doubt == MPI_UNDEFINED)
+            in_doubt = i;
+    }
+    return in_doubt;
+}
+
+/* The request stays active. */
+static int report_open(Batch *batch, const Request *request)
+{
+    if (!request->in_doubt)
+        return MPI_ERR_PENDING;
+    batch->blamed = request->comm->handle;
+    failures_explain(request->comm, MPI_ERR_PROC_FAILED_PENDING, MPI_ANY_SOURCE);
+    return MPI_ERR_PROC_FAILED_PENDING;
 }
 
 static int collect(Batch *batch, int index, MPI_Status *status)
@@ -50,6 +84,8 @@ static int collect(Batch *batch, int index, MPI_Status *status)
         status_set_empty(status);
         return MPI_SUCCESS;
     }
+    if (!request->complete)
+        return report_open(batch, request);
     MPI_Comm comm = request->comm->handle;
     if (!request->persistent)
         batch->handles[index] = MPI_REQUEST_NULL;
@@ -76,10 +112,7 @@ static int complete_any(Rank *rank, Patience patience, int count, MPI_Request *h
     if (error)
         return call_leave(rank, MPI_COMM_WORLD, error);
     *flag = reach(&batch, patience, 1);
-    *index = MPI_UNDEFINED;
-    for (int i = 0; i < count && *index == MPI_UNDEFINED; i++)
-        if (active_at(&batch, i) && active_at(&batch, i)->complete)
-            *index = i;
+    *index = find_first(&batch);
     if (*index != MPI_UNDEFINED)
         error = collect(&batch, *index, status);
     else if (*flag)
@@ -95,7 +128,8 @@ static int complete_all(Rank *rank, Patience patience, int count, MPI_Request *h
     if (error)
         return call_leave(rank, MPI_COMM_WORLD, error);
     *flag = reach(&batch, patience, count);
-    for (int i = 0; *flag && i < count; i++)
+    bool reports = *flag || any_troubled(&batch);
+    for (int i = 0; reports && i < count; i++)
         if (collect_among(&batch, i, statuses, i))
             error = MPI_ERR_IN_STATUS;
     return call_leave(rank, batch.blamed, error);
@@ -111,7 +145,7 @@ static int complete_some(Rank *rank, Patience patience, int count, MPI_Request *
     reach(&batch, patience, 1);
     *n_done = batch.n_active ? 0 : MPI_UNDEFINED;
     for (int i = 0; i < count; i++) {
-        if (!active_at(&batch, i) || !active_at(&batch, i)->complete)
+        if (!active_at(&batch, i) || !(active_at(&batch, i)->complete || active_at(&batch, i)->in_doubt))
             continue;
         indices[*n_done] = i;
         if (collect_among(&batch, i, statuses, (*n_done)++))

@@ -1,5 +1,6 @@
 #include "sim/mpi/messages/mail.h"
 
+#include "sim/mpi/core/failures.h"
 #include "sim/mpi/core/guard.h"
 #include "sim/mpi/core/world.h"
 
@@ -208,11 +209,11 @@ static void transfer_failed(Transfer *transfer, const char *reason)
     static int n_recorded;
     Message *message = OWNER_OF(transfer, Message, transfer);
     Rank *rank = &world.ranks[transfer->from];
+    count_moving(message, -1);
+    if (rank->life != RANK_ALIVE || failures_lose_connection(rank, &world.ranks[transfer->to], reason))
+        return;
     Post **side = transfer->cargo == CARGO_REPLY ? &message->receive : &message->send;
     Post *post = g_steal_pointer(side);
-    count_moving(message, -1);
-    if (rank->life != RANK_ALIVE)
-        return;
     if (!rank->cut_off && n_recorded++ < MOST_ERRORS_RECORDED) {
         g_autofree char *who = g_strdup_printf("rank%d", rank->index);
         const char *call = rank->blocked && rank_is_settled(rank) && rank->call ? rank->call : message->call;

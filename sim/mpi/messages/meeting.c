@@ -1,5 +1,6 @@
 #include "sim/mpi/messages/meeting.h"
 
+#include "sim/mpi/core/failures.h"
 #include "sim/mpi/core/world.h"
 
 static char *difference(const Signature *mine, const Signature *theirs)
@@ -31,6 +32,9 @@ static void compare(const Comm *comm, Meeting *meeting, const Signature *signatu
 Meeting *meeting_enter(Comm *comm, const Signature *signature)
 {
     Team *team = comm->team;
+    if (G_UNLIKELY(failures_matter) && failures_check(comm, PEER_EVERY_MEMBER))
+        return g_memdup2(&(Meeting){comm->n_collectives, *signature, comm->owner->index, 1, .is_lone = true},
+                         sizeof(Meeting));
     uint64_t number = comm->n_collectives++;
     if (number - team->first_meeting == team->meetings->len) {
         Meeting *first = g_new(Meeting, 1);
@@ -43,16 +47,25 @@ Meeting *meeting_enter(Comm *comm, const Signature *signature)
     return meeting;
 }
 
+static void meeting_free(Meeting *meeting)
+{
+    if (meeting->shared)
+        meeting->free_shared(meeting->shared);
+    g_free(meeting);
+}
+
 void meeting_leave(Comm *comm, Meeting *meeting)
 {
     Team *team = comm->team;
+    if (meeting->is_lone) {
+        meeting_free(meeting);
+        return;
+    }
     if (++meeting->n_left < team->size)
         return;
     GPtrArray *meetings = team->meetings;
     meetings->pdata[meeting->number - team->first_meeting] = NULL;
-    if (meeting->shared)
-        meeting->free_shared(meeting->shared);
-    g_free(meeting);
+    meeting_free(meeting);
 
     /* A root can run far ahead, so the list is shifted only when half of it is over. */
     if (meetings->pdata[(meetings->len - 1) / 2])

@@ -18,6 +18,7 @@ typedef struct {
     int first_rank; /* of the world */
     int n_entered, n_left;
     bool mismatched;
+    bool is_lone; /* its collective is doomed, so that the members need no longer make the same calls */
     void *shared; /* whatever the members leave for one another */
     GDestroyNotify free_shared;
     struct Convoy *convoy;

@@ -122,8 +122,16 @@ static void clear(Request *request)
     payload_clear(&((Exchange *)request)->payload);
 }
 
-static const RequestKind send_kind = {start_send, withdraw, describe, clear};
-static const RequestKind receive_kind = {start_receive, withdraw, describe, clear, cancel};
+static int awaited_peer(const Request *request)
+{
+    const Exchange *exchange = (const Exchange *)request;
+    bool is_matched = exchange->peer == MPI_ANY_SOURCE && exchange->post.message;
+    return is_matched ? mail_envelope(exchange->post.message).source : exchange->peer;
+}
+
+static const RequestKind send_kind = {start_send, withdraw, describe, clear, .peer = awaited_peer};
+static const RequestKind receive_kind = {start_receive, withdraw, describe,
+                                         clear,         cancel,   .peer = awaited_peer};
 
 static int exchange_new(const RequestKind *kind, Comm *comm, const PointToPoint *arguments, Envelope envelope,
                         Request **out)

@@ -1,7 +1,10 @@
 /* Probes, matched or not, and the receives that follow matched ones. */
 #include "sim/mpi/core/call.h"
+#include "sim/mpi/core/failures.h"
 #include "sim/mpi/core/polling.h"
 #include "sim/mpi/messages/point_to_point.h"
+
+#include <mpi-ext.h>
 
 typedef struct {
     Comm *comm;
@@ -15,18 +18,37 @@ static void describe(const void *subject, GString *text)
     describe_peer(probe->comm, probe->wanted.source, probe->wanted.tag, text);
 }
 
-static void look(Rank *rank, Probe *probe, bool waits)
+/* Gives the error that ends the search, if one does. */
+static int peek(Rank *rank, Probe *probe, int source)
+{
+    int error = failures_check(probe->comm, source);
+    probe->message = error == MPI_ERR_REVOKED ? NULL : mail_peek(rank, probe->wanted);
+    if (probe->message)
+        return MPI_SUCCESS;
+    if (error) {
+        error = error == MPI_ERR_REVOKED ? error : MPI_ERR_PROC_FAILED;
+        failures_explain(probe->comm, error, source);
+    } else if (rank->cut_off) {
+        rank->cut_off = false;
+        error = MPI_ERR_OTHER;
+    }
+    return error;
+}
+
+static int look(Rank *rank, Probe *probe, int source, bool waits)
 {
     rank_settle(rank);
-    for (bool again = true; !(probe->message = mail_peek(rank, probe->wanted)) && again && !rank->cut_off;
-         again = waits) {
+    Awaited awaited = {describe, probe, .heeds_failures = true};
+    int error;
+    for (bool again = true; !(error = peek(rank, probe, source)) && !probe->message && again; again = waits) {
         rank->wakes_on_mail = true;
         if (waits)
-            rank_block(rank, 1, (Awaited){describe, probe});
+            rank_block(rank, 1, awaited);
         else
-            polling_miss(rank, POLL_PROBE, (Awaited){describe, probe});
+            polling_miss(rank, POLL_PROBE, awaited);
         rank->wakes_on_mail = false;
     }
+    return error;
 }
 
 /* With a NULL `flag` it waits; with a `claim` it is a matched probe. */
@@ -42,16 +64,13 @@ static int probe_for(Rank *rank, int source, int tag, MPI_Comm comm, int *flag, 
         if (claim)
             *claim = MPI_MESSAGE_NO_PROC;
     } else {
-        look(rank, &probe, !flag);
+        error = look(rank, &probe, source, !flag);
     }
     if (flag)
         *flag = probe.message || source == MPI_PROC_NULL;
     if (probe.message) {
         polling_reset(rank);
         status_set_message(status, mail_envelope(probe.message), mail_size_bytes(probe.message));
-    } else if (rank->cut_off) {
-        rank->cut_off = false;
-        error = MPI_ERR_OTHER;
     }
     if (probe.message && claim) {
         mail_claim(rank, probe.message);

@@ -13,16 +13,22 @@ typedef struct {
     void (*clear)(Request *request);                         /* optional: frees what it holds */
     bool (*cancel)(Request *request);                        /* optional: false if it is too late */
     int (*collect)(Request *request); /* optional: in the call that finds it complete; gives its error */
+    /* Optional: whom it waits for, as a rank of the communicator, MPI_ANY_SOURCE or MPI_PROC_NULL. Without
+     * this, it needs every member. */
+    int (*peer)(const Request *request);
+    bool outlives_failures; /* and revocation */
 } RequestKind;
 
 struct Request {
     uint32_t magic;
     bool persistent, active, complete, awaited;
-    bool orphan; /* the program freed it while it was active */
+    bool orphan;   /* the program freed it while it was active */
+    bool in_doubt; /* the last wait found that a failed rank might have been its sender */
     const RequestKind *kind;
     Comm *comm;
     const char *call;
     int step;
+    double started_s;  /* INFINITY until its rank has come to it */
     MPI_Status status; /* with its error */
     Action start;
     Timer finish;
@@ -42,11 +48,19 @@ void request_complete(Request *request, int error);
 void request_complete_when_free(Request *request, int error);
 
 /* Blocks until `n_needed` of the active requests are complete; NULL entries are passed over. If a connection
- * of the rank fails, those still open end with an error. */
+ * of the rank fails, those still open end with an error; so do those that a failed rank or a revocation
+ * dooms. */
 void requests_await(Rank *rank, Request *const *requests, int count, int n_needed);
 
-/* Like requests_await, but for the length of one poll. False if too few are complete. */
+/* For requests that the program holds. It also returns once a failed rank or a revocation has ended one of
+ * them or left it in doubt. False if too few are complete. */
+bool requests_watch(Rank *rank, Request *const *requests, int count, int n_needed);
+
+/* Like requests_watch, but for the length of one poll. */
 bool requests_poll(Rank *rank, Request *const *requests, int count, int n_needed);
+
+/* Whether a failed rank or a revocation has ended it or left it in doubt. */
+bool request_is_troubled(const Request *request);
 
 /* Takes a complete request's status (which may be MPI_STATUS_IGNORE) and frees it unless it is persistent. */
 int request_collect(Request *request, MPI_Status *status);

@@ -4,6 +4,8 @@
 
 #include <fcntl.h>
 #include <stdarg.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
 #include <sys/uio.h>
 #include <unistd.h>
 
@@ -130,14 +132,49 @@ EXPORTED ssize_t writev(int fd, const struct iovec *pieces, int count)
     return process ? transfer_pieces(process, fd, pieces, count, true) : REAL(writev)(fd, pieces, count);
 }
 
+static off_t size_of(int fd)
+{
+    struct stat status;
+    return fstat(fd, &status) == 0 ? status.st_size : 0;
+}
+
+/* Growing a file costs as much as writing it: that covers files that are mapped, and stand-ins for large
+ * ones. */
 EXPORTED int ftruncate(int fd, off_t size)
 {
     ENTERED Process *process = enter_for(fd, CALL_SITE);
-    if (process)
+    if (process) {
         process_settle(process);
+        files_prepay(process, fd, size - size_of(fd), true);
+    }
     return REAL(ftruncate)(fd, size);
 }
 ALSO_AS(ftruncate64, ftruncate);
+
+/* Likewise, asking for a file ahead costs as much as reading it. */
+EXPORTED int posix_fadvise(int fd, off_t offset, off_t length, int advice)
+{
+    ENTERED Process *process = enter_for(fd, CALL_SITE);
+    if (!process)
+        return REAL(posix_fadvise)(fd, offset, length, advice);
+    off_t rest = size_of(fd) - offset;
+    if (advice == POSIX_FADV_WILLNEED)
+        files_prepay(process, fd, length > 0 ? MIN(length, rest) : rest, false);
+    return 0;
+}
+ALSO_AS(posix_fadvise64, posix_fadvise);
+
+EXPORTED int shm_open(const char *name, int flags, mode_t mode)
+{
+    g_autofree char *path = g_build_filename("/dev/shm", name, NULL);
+    return open_from(CALL_SITE, AT_FDCWD, path, flags | O_CLOEXEC, mode);
+}
+
+EXPORTED int shm_unlink(const char *name)
+{
+    g_autofree char *path = g_build_filename("/dev/shm", name, NULL);
+    return unlink(path);
+}
 
 /* A simulated crash loses nothing that the host's kernel holds, so the host's disk need not be waited for. */
 EXPORTED int fsync(int fd)

@@ -16,6 +16,9 @@ ssize_t files_read(Process *process, int fd, void *bytes, size_t size, off_t off
 ssize_t files_write(Process *process, int fd, const void *bytes, size_t size, off_t offset);
 int files_remove(Process *process, int folder_fd, const char *path, bool is_folder);
 
+/* Charges now for bytes that the descriptor may move later, or through a mapping, or only in pretence. */
+void files_prepay(Process *process, int fd, off_t size, bool writes);
+
 /* As dup2, or as dup if `new_fd` is negative. */
 int files_duplicate(Process *process, int fd, int new_fd);
 
