@@ -55,8 +55,8 @@ static bool run_case(const Case *benchmark, const char *folder, GError **error)
     if (!benchmark->smpi_options)
         return true;
 
-    g_autofree char *export =
-        g_strdup_printf(FAULTLINE " platform export %s/scenario.yaml --out tree.xml", benchmark->name);
+    g_autofree char *export = g_strdup_printf(
+        FAULTLINE " platform export hdr-16 --set 'platform.tree=%s' --out tree.xml", benchmark->tree);
     g_autofree char *theirs = g_strdup_printf(
         "smpirun -np %d -platform tree.xml --cfg=smpi/simulate-computation:no %s " PATTERNS ".smpi %s",
         benchmark->ranks, benchmark->smpi_options, benchmark->arguments);
