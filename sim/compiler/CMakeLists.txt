@@ -4,10 +4,10 @@ set_target_properties(faultline-start PROPERTIES ARCHIVE_OUTPUT_DIRECTORY ${LIB_
 
 function(compiler_wrapper name compiler variable)
   add_executable(${name} wrapper.c)
-  list(GET SIMGRID_LINK_LIBRARIES 0 simgrid_library)
-  list(JOIN SIMGRID_CFLAGS "$<SEMICOLON>" simgrid_flags)
+  list(JOIN SIMGRID_CFLAGS ":" compile_flags)
+  list(JOIN SIMGRID_LDFLAGS ":" link_flags)
   target_compile_definitions(${name} PRIVATE DEFAULT_COMPILER="${compiler}" COMPILER_VARIABLE="${variable}"
-    SIMGRID_LIBRARY="${simgrid_library}" SIMGRID_INCLUDE_FLAGS="${simgrid_flags}")
+    SIMGRID_COMPILE_FLAGS="${compile_flags}" SIMGRID_LINK_FLAGS="${link_flags}")
   target_link_libraries(${name} PRIVATE PkgConfig::LIBRARIES)
   set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${BIN_DIR})
 endfunction()

@@ -13,6 +13,9 @@ static const char *const stops_before_linking[] = {"-c", "-S", "-E", "-M", "-MM"
 static const char *const dropped[] = {"-static", "-static-pie", "-no-pie",  "-lmpi",
                                       "-lmpich", "-lmpi_cxx",   "-lmpicxx", NULL};
 
+/* Faultline replaces functions of these, so its library goes before them. */
+static const char *const linked_last[] = {"-lc", "-lstdc++", "-lgomp", NULL};
+
 typedef struct {
     const char *compiler;
     char *prefix;
@@ -32,22 +35,30 @@ static void add_compile_flags(Command *command, const char *position_independent
         add(command, "-fno-gnu-unique");
 }
 
+static void add_list(Command *command, const char *list)
+{
+    g_auto(GStrv) words = g_strsplit(list, ":", -1);
+    for (char **word = words; *word; word++)
+        add(command, *word);
+}
+
 static void add_includes(Command *command)
 {
     g_ptr_array_add(command->words, g_strdup_printf("-I%s/include/faultline", command->prefix));
-    g_auto(GStrv) flags = g_strsplit(SIMGRID_INCLUDE_FLAGS, ";", -1);
-    for (char **flag = flags; *flag; flag++)
-        add(command, *flag);
+    add_list(command, SIMGRID_COMPILE_FLAGS);
 }
 
-/* Ours must precede SimGrid's and the C library, whose functions it replaces. */
+/* Only an executable's entry point calls __libc_start_main, so only a program draws in the start-up object.
+ */
 static void add_libraries(Command *command)
 {
     g_autofree char *folder = g_build_filename(command->prefix, "lib", "faultline", NULL);
-    g_ptr_array_add(command->words,
-                    g_strdup_printf("-Wl,-rpath,%s,--wrap=__libc_start_main,%s/libfaultline-start.a,"
-                                    "--push-state,--no-as-needed,%s/libfaultline.so,%s,--pop-state",
-                                    folder, folder, folder, SIMGRID_LIBRARY));
+    g_ptr_array_add(
+        command->words,
+        g_strdup_printf("-Wl,-rpath,%s,%s/libfaultline-start.a,--wrap=__libc_start_main", folder, folder));
+    g_ptr_array_add(command->words, g_strconcat("-L", folder, NULL));
+    add(command, "-lfaultline");
+    add_list(command, SIMGRID_LINK_FLAGS);
 }
 
 /* Only the linker hears -shared, so the compiler still adds the entry point of an executable. The -z options
@@ -81,10 +92,14 @@ static void add_whole_command(Command *command, char *const *arguments)
                  !any_of(arguments, stops_before_linking);
     add(command, command->compiler);
     add_includes(command);
+    for (char *const *argument = arguments; *argument; argument++)
+        if (!g_strv_contains(dropped, *argument) && !g_strv_contains(shows_command, *argument) &&
+            !g_strv_contains(linked_last, *argument))
+            add(command, *argument);
     if (links)
         add_libraries(command);
     for (char *const *argument = arguments; *argument; argument++)
-        if (!g_strv_contains(dropped, *argument) && !g_strv_contains(shows_command, *argument))
+        if (g_strv_contains(linked_last, *argument))
             add(command, *argument);
     add_compile_flags(command, "-fPIC");
     if (links && !any_of(arguments, (const char *const[]){"-shared", NULL}))

@@ -78,7 +78,7 @@ static int carry_out(const string &operation, const char *a, const char *b)
     if (operation == "mkdir")
         return mkdir(a, 0777);
     if (operation == "truncate")
-        return truncate(a, 2);
+        return truncate(a, 1);
     if (operation == "chdir")
         return chdir(a);
     if (operation == "sleep")

@@ -65,6 +65,9 @@ void console_write(Process *process, bool is_error, const char *bytes, size_t si
     if (!process->unprinted[is_error])
         process->unprinted[is_error] = g_string_new(NULL);
     GString *text = g_string_append_len(process->unprinted[is_error], bytes, (gssize)size);
+    /* A zero byte would cut its line short. */
+    for (char *zero = text->str + text->len - size; (zero += strlen(zero)) < text->str + text->len;)
+        *zero = ' ';
     if (!on_second_thread() && (memchr(bytes, '\n', size) || text->len >= MAX_LINE_BYTES))
         g_string_erase(text, 0, (gssize)print_lines(process, is_error, text->str, text->len));
     process_unlock();

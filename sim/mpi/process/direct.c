@@ -33,7 +33,7 @@ void faultline_executed_directly(char **arguments)
         g_canonicalize_filename("../../../bin/faultline", image_at(&inside_library)->l_name);
     g_autofree char *program = g_file_read_link("/proc/self/exe", NULL);
     g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
-    g_strv_builder_add_many(builder, faultline, "run", "-n", "1", "--", program, NULL);
+    g_strv_builder_add_many(builder, faultline, "alone", program, NULL);
     g_strv_builder_addv(builder, (const char **)arguments + 1);
     g_auto(GStrv) command = g_strv_builder_end(builder);
     execv(faultline, command);

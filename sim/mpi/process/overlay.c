@@ -83,6 +83,9 @@ char *overlay_key(const char *base, const char *path)
 
 char *overlay_work_path(const char *key)
 {
+    /* A program that is executed directly works among the user's files. */
+    if (g_str_equal(work_directory, user_directory))
+        return g_canonicalize_filename(key, work_directory);
     g_autofree char *relative = with_leading(key, "..", PARENT_FOLDER);
     return g_canonicalize_filename(relative, work_directory);
 }
