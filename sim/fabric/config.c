@@ -3,7 +3,7 @@
 #define FIELD(name) offsetof(PlatformConfig, name)
 
 static const char *const rails_names[] = {"optimised", "shared", NULL};
-static const char *const routing_names[] = {"ftree", "minhop", "updn", "adaptive", NULL};
+static const char *const routing_names[] = {"ftree", "minhop", "updn", "adaptive", "dmodk", NULL};
 static const char *const placement_names[] = {"block", "cyclic", "random", NULL};
 
 const Param platform_params[] = {
@@ -28,8 +28,8 @@ const Param platform_params[] = {
      .help = "Adapters that a node uses; by default 1, or all that an imported node has"},
     {"rails", PARAM_CHOICE, FIELD(rails), "optimised", .choices = rails_names,
      .help = "Whether each adapter of a node has its own leaf, or all share one"},
-    {"routing", PARAM_CHOICE, FIELD(routing), "ftree", .choices = routing_names,
-     .help = "How routes are chosen"},
+    {"routing", PARAM_CHOICE, FIELD(routing), .choices = routing_names,
+     .help = "How routes are chosen; by default ftree, or SimGrid's own dmodk for a SimGrid file"},
 
     {"ranks_per_node", PARAM_INT, FIELD(ranks_per_node), "1", .min = 1, .max = 4096,
      .help = "Ranks on each node, which take its adapters in turn"},

@@ -19,7 +19,7 @@ typedef struct {
     GStrv link_rates;
     int hcas_per_node; /* may be unset: ask platform_node_hcas */
     Rails rails;
-    Routing routing;
+    int routing; /* a Routing, or unset: ask the tables */
 
     int ranks_per_node;
     double intra_node_bytes_per_s;

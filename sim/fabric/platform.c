@@ -110,12 +110,14 @@ static bool set_node_speeds(Platform *platform, GError **error)
 static bool build_tables(Platform *platform, GError **error)
 {
     const PlatformConfig *config = platform->config;
+    Routing usual = config->file && platform_shape(platform) ? ROUTING_D_MOD_K : ROUTING_FTREE;
+    Routing routing = config->routing == PARAM_UNSET ? usual : (Routing)config->routing;
     if (config->tables) {
-        platform->tables = tables_new_empty(platform->topology, config->routing, error);
+        platform->tables = tables_new_empty(platform->topology, routing, error);
         return (platform->tables && table_reader_fill(config->tables, platform->tables, error)) ||
                blame(error, "tables");
     }
-    platform->tables = tables_new(platform->topology, platform_shape(platform), config->routing, error);
+    platform->tables = tables_new(platform->topology, platform_shape(platform), routing, error);
     return platform->tables || blame(error, "routing");
 }
 

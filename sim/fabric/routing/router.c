@@ -69,7 +69,7 @@ static const Port *repaired_port(Router *router, int at, int to)
     if (count == 0)
         return NULL;
     /* The destinations of a lost port lie about count + 1 apart, so this deals them out in turn. */
-    int turn = tables->positions[to] / tables->strides[at];
+    int turn = tables->positions[to];
     return &topology_ports(tables->topology,
                            at)[router->choices[(turn / (count + 1) + turn % (count + 1)) % count]];
 }

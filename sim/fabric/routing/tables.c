@@ -1,5 +1,7 @@
-/* ftree is d-mod-k (Zahavi, 2010): among the ports that lead nearer, a switch takes number
- * (destination / stride) mod their count. min-hop and up/down take the one with the fewest destinations. */
+/* Among the ports that lead nearer, min-hop and up/down take the one with the fewest destinations. ftree and
+ * d-mod-k (Zahavi, 2010) take them in turn, so that all traffic for one destination comes down the same way.
+ * They differ in how they count: ftree, like OpenSM, counts the destinations that come down through each
+ * switch, and d-mod-k, like SimGrid, counts along the whole fabric. */
 #include "sim/fabric/routing/tables.h"
 
 #include "sim/base/error.h"
@@ -7,63 +9,103 @@
 
 #include <string.h>
 
-enum { MOST_ENTRIES = 1 << 27, LONGEST_STRIDE = 1 << 14 };
+enum { MOST_ENTRIES = 1 << 27 };
 
-static void number_adapters(Tables *tables)
+/* Where an adapter comes among the destinations of the switches of one level. */
+typedef struct {
+    int up, down;
+} Turn;
+
+typedef Turn Turns[TREE_MAX_LEVELS];
+
+/* The ports by which a switch goes up. */
+typedef struct {
+    int first, count; /* in the list of parents */
+    int n_parents;
+    int n_destinations;
+} Ascent;
+
+static int level_index(const Topology *topology, int index)
 {
-    const Topology *topology = tables->topology;
-    tables->positions = g_new(int, topology->n_hcas);
-    int position = 0;
-    for (int i = 0; i < topology->n_switches; i++) {
+    return MIN(topology->switches[index].level, TREE_MAX_LEVELS) - 1;
+}
+
+static int *number_adapters(const Topology *topology)
+{
+    int *positions = g_new(int, topology->n_hcas);
+    for (int i = 0, position = 0; i < topology->n_switches; i++) {
         int index = topology->lowest_first[i];
         const Port *ports = topology_ports(topology, index);
         for (int j = 0; j < topology->switches[index].n_ports; j++)
             if (ports[j].peer < 0)
-                tables->positions[~ports[j].peer] = position++;
+                positions[~ports[j].peer] = position++;
     }
+    return positions;
 }
 
-static bool leads_up(const Topology *topology, int index, Port port)
+/* Lists in `parents` the far end of every port that leads up. */
+static Ascent *find_ascents(const Topology *topology, int *parents)
 {
-    return port.peer >= 0 && topology->switches[port.peer].level > topology->switches[index].level;
+    Ascent *ascents = g_new0(Ascent, topology->n_switches);
+    g_autofree int *last_child = g_new0(int, topology->n_switches);
+    for (int index = 0, length = 0; index < topology->n_switches; index++) {
+        ascents[index].first = length;
+        for (int i = 0; i < topology->switches[index].n_ports; i++) {
+            int peer = topology_ports(topology, index)[i].peer;
+            if (peer < 0 || topology->switches[peer].level <= topology->switches[index].level)
+                continue;
+            parents[length++] = peer;
+            ascents[index].count++;
+            ascents[index].n_parents += last_child[peer] != index + 1;
+            last_child[peer] = index + 1;
+        }
+    }
+    return ascents;
 }
 
-/* A switch's stride is the product of the numbers of parents on the way up to it. */
-static void find_strides(Tables *tables)
+/* Climbs from each adapter to a root. The caller frees the result, which is by adapter. */
+static Turns *find_turns(const Tables *tables)
 {
     const Topology *topology = tables->topology;
-    int *strides = tables->strides = g_new0(int, topology->n_switches);
-    g_autofree int *last_child = g_new0(int, topology->n_switches);
-    for (int i = 0; i < topology->n_switches; i++) {
-        int index = topology->lowest_first[i];
-        const Port *ports = topology_ports(topology, index);
-        int n_parents = 0;
-        for (int j = 0; j < topology->switches[index].n_ports; j++) {
-            if (leads_up(topology, index, ports[j]) && last_child[ports[j].peer] != index + 1) {
-                last_child[ports[j].peer] = index + 1;
-                n_parents++;
-            }
+    Turns *turns = g_new(Turns, topology->n_hcas);
+    g_autofree int *parents = g_new(int, topology->n_links);
+    g_autofree Ascent *ascents = find_ascents(topology, parents);
+    g_autofree int *leftmost_first = g_new(int, topology->n_hcas);
+    for (int hca = 0; hca < topology->n_hcas; hca++)
+        leftmost_first[tables->positions[hca]] = hca;
+    for (int position = 0; position < topology->n_hcas; position++) {
+        int hca = leftmost_first[position];
+        for (int level = 0; level < TREE_MAX_LEVELS; level++)
+            turns[hca][level] = (Turn){position, position};
+        for (int at = topology->hcas[hca].leaf, below = position;;) {
+            Ascent *ascent = &ascents[at];
+            int turn = tables->routing == ROUTING_D_MOD_K ? below : ascent->n_destinations++;
+            turns[hca][level_index(topology, at)] = (Turn){turn, below};
+            if (!ascent->count)
+                break;
+            at = parents[ascent->first + turn % ascent->count];
+            below = turn / ascent->n_parents;
         }
-        strides[index] = CLAMP(strides[index], 1, LONGEST_STRIDE);
-        for (int j = 0; j < topology->switches[index].n_ports; j++)
-            if (leads_up(topology, index, ports[j]))
-                strides[ports[j].peer] = MAX(strides[ports[j].peer], strides[index] * n_parents);
     }
+    return turns;
 }
 
 static Tables *new_without_entries(const Topology *topology, Routing routing)
 {
-    Tables *tables = g_new0(Tables, 1);
-    tables->topology = topology;
-    tables->routing = routing;
-    number_adapters(tables);
-    find_strides(tables);
+    Tables *tables = g_new(Tables, 1);
+    *tables = (Tables){topology, routing, .positions = number_adapters(topology)};
     return tables;
+}
+
+static bool takes_turns(Routing routing)
+{
+    return routing != ROUTING_MIN_HOP && routing != ROUTING_UP_DOWN;
 }
 
 static void fill_by_level(Tables *tables, const TreeShape *wired)
 {
     const Topology *topology = tables->topology;
+    g_autofree Turns *turns = find_turns(tables);
     tables->places = g_new(TreePlace, topology->n_switches);
     tables->by_level = g_malloc0_n(topology->n_hcas, sizeof *tables->by_level);
     for (int level = 0, index = 0, stride = 1, span = 1; level < wired->n_levels; level++) {
@@ -76,10 +118,11 @@ static void fill_by_level(Tables *tables, const TreeShape *wired)
             tables->places[index] = (TreePlace){level, (index - first) / stride};
         for (int hca = 0; hca < topology->n_hcas; hca++) {
             int position = tables->positions[hca];
-            tables->by_level[hca][level] = (TreeEntry){
-                .subtree = position / span / children,
-                .port_down = (uint16_t)(position / span % children + position / stride % cables * children),
-                .port_up = (uint16_t)(children * cables + position / stride % uplinks)};
+            tables->by_level[hca][level] =
+                (TreeEntry){.subtree = position / span / children,
+                            .port_down = (uint16_t)(position / span % children +
+                                                    turns[hca][level].down % cables * children),
+                            .port_up = (uint16_t)(children * cables + turns[hca][level].up % uplinks)};
         }
         span *= children;
     }
@@ -96,13 +139,12 @@ static int least_loaded(const int *choices, int count, int *loads)
 }
 
 /* Routes the adapters of one switch. `loads` counts the destinations of every port. */
-static void fill_for_leaf(Tables *tables, int leaf, int *loads)
+static void fill_for_leaf(Tables *tables, int leaf, Turns *turns, int *loads)
 {
     const Topology *topology = tables->topology;
     g_autofree Distance *distances = g_new(Distance, topology->n_switches);
     g_autofree int *choices = g_new(int, NO_PORT);
     distances_find(topology, NULL, tables->routing != ROUTING_MIN_HOP, leaf, distances);
-    bool balances = tables->routing == ROUTING_MIN_HOP || tables->routing == ROUTING_UP_DOWN;
     const Port *ports = topology_ports(topology, leaf);
     for (int index = 0; index < topology->n_switches; index++) {
         int count = distances_next_ports(topology, NULL, distances, index, choices);
@@ -111,9 +153,11 @@ static void fill_for_leaf(Tables *tables, int leaf, int *loads)
             if (hca < 0 || (count == 0 && index != leaf))
                 continue;
             int port = i;
-            if (index != leaf)
-                port = balances ? least_loaded(choices, count, &loads[topology->switches[index].first_port])
-                                : choices[tables->positions[hca] / tables->strides[index] % count];
+            Turn turn = turns[hca][level_index(topology, index)];
+            if (index != leaf && takes_turns(tables->routing))
+                port = choices[(distances[index].way == WAY_DOWN ? turn.down : turn.up) % count];
+            else if (index != leaf)
+                port = least_loaded(choices, count, &loads[topology->switches[index].first_port]);
             *tables_entry(tables, index, hca) = (uint16_t)port;
         }
     }
@@ -126,7 +170,7 @@ Tables *tables_new_empty(const Topology *topology, Routing routing, GError **err
         error_bad_input(
             error,
             "the tables of %d switches for %d adapters pass the limit of %d entries; only a generated "
-            "tree with ftree or adaptive routing can be this large",
+            "tree with ftree, dmodk or adaptive routing can be this large",
             topology->n_switches, topology->n_hcas, MOST_ENTRIES);
         return NULL;
     }
@@ -137,17 +181,18 @@ Tables *tables_new_empty(const Topology *topology, Routing routing, GError **err
 
 Tables *tables_new(const Topology *topology, const TreeShape *shape, Routing routing, GError **error)
 {
-    if (shape && (routing == ROUTING_FTREE || routing == ROUTING_ADAPTIVE)) {
+    if (shape && takes_turns(routing)) {
         Tables *tables = new_without_entries(topology, routing);
         TreeShape wired = tree_of_adapters(shape);
         fill_by_level(tables, &wired);
         return tables;
     }
     Tables *tables = tables_new_empty(topology, routing, error);
+    g_autofree Turns *turns = tables ? find_turns(tables) : NULL;
     g_autofree int *loads = g_new0(int, 2 * topology->n_links);
     for (int leaf = 0; tables && leaf < topology->n_switches; leaf++)
         if (topology->switches[leaf].n_hcas)
-            fill_for_leaf(tables, leaf, loads);
+            fill_for_leaf(tables, leaf, turns, loads);
     return tables;
 }
 
@@ -159,6 +204,5 @@ void tables_free(Tables *tables)
     g_free(tables->by_level);
     g_free(tables->places);
     g_free(tables->positions);
-    g_free(tables->strides);
     g_free(tables);
 }

@@ -25,7 +25,6 @@ typedef struct Tables {
     TreeEntry (*by_level)[TREE_MAX_LEVELS]; /* by adapter */
     TreePlace *places;                      /* by switch */
     int *positions;                         /* by adapter: its number from the left */
-    int *strides;                           /* by switch: d-mod-k divides a position by this */
 } Tables;
 
 /* Borrows `topology`. `shape` is NULL unless the topology was generated from it. */

@@ -29,16 +29,25 @@ static void append_and_free(GString *out, char *text)
     g_free(text);
 }
 
-/* Over parallel cables SimGrid goes down by the source, which no forwarding table can. */
+/* Over parallel cables SimGrid goes down by the source, which no forwarding table can. ftree is d-mod-k when
+ * the destinations of each switch share out evenly among its parents. */
+static bool has_simgrid_routes(const TreeShape *shape, Routing routing)
+{
+    bool same = routing == ROUTING_D_MOD_K || routing == ROUTING_FTREE;
+    for (int i = 1, destinations = shape->children[0]; same && i < shape->n_levels; i++) {
+        same = shape->cables[i] == 1 && (routing == ROUTING_D_MOD_K || destinations % shape->parents[i] == 0);
+        destinations = destinations / shape->parents[i] * shape->children[i];
+    }
+    return same;
+}
+
 static bool is_simgrid_tree(const Platform *platform)
 {
     const TreeShape *shape = platform_shape(platform);
     const PlatformConfig *config = platform_config(platform);
     const Topology *topology = platform_topology(platform);
-    bool is_tree = shape && shape->hcas_per_node == 1 && config->routing == ROUTING_FTREE && !config->file &&
-                   !config->node_speeds && !config->nodes;
-    for (int i = 0; is_tree && i < shape->n_levels; i++)
-        is_tree = shape->cables[i] == 1;
+    bool is_tree = shape && shape->hcas_per_node == 1 && !config->file && !config->node_speeds &&
+                   !config->nodes && has_simgrid_routes(shape, platform_tables(platform)->routing);
     for (int i = 0; is_tree && i < topology->n_links; i++)
         is_tree = topology->links[i].bytes_per_s == topology->links[0].bytes_per_s;
     return is_tree;

@@ -20,7 +20,9 @@ static int count_adapters(const Topology *topology)
 static const char *routing_name(const Platform *platform)
 {
     const PlatformConfig *config = platform_config(platform);
-    return config->tables ? "imported" : params_find(platform_params, "routing")->choices[config->routing];
+    return config->tables
+               ? "imported"
+               : params_find(platform_params, "routing")->choices[platform_tables(platform)->routing];
 }
 
 json_t *summary_counts(const Platform *platform)
