@@ -45,6 +45,8 @@ void closing_records_write(const Profile *profile)
     record_ranks();
     algorithm_log_record();
     fabric_record_ports(world.fabric);
+    if (world.leapt_messages > 0)
+        record_figure("leapt_messages", world.leapt_messages);
     if (world.payload_skipped)
         record_figure("payload_skipped", 1);
     if (profile) {

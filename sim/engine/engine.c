@@ -75,6 +75,7 @@ static bool build_cluster(GError **error)
     world.stack = transport_config_resolve(&scenario->transport);
     world.recorder = &recorder;
     world.seed = scenario->seed;
+    world.has_faults = scenario->faults->len > 0;
     world.conclude = conclude;
     world.platform = platform_new(&scenario->platform, scenario->ranks, scenario->seed, error);
     carry = world.platform ? carry_load(options.carry_path, scenario->ranks, error) : NULL;

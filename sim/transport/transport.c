@@ -222,8 +222,8 @@ static void drained(Flow *flow)
     double latency_s = flow->path.latency_s;
     if (fabric_is_impaired(transport->fabric))
         latency_s = fabric_latency_s(transport->fabric, &flow->path);
-    double left_s = MAX(transport->events->now_s, transfer->start_s);
-    transfer->arrival_s = MAX(transfer->arrival_s, left_s + latency_s + transfer->receive_s);
+    transfer->drained_s = MAX(transport->events->now_s, transfer->start_s);
+    transfer->arrival_s = MAX(transfer->arrival_s, transfer->drained_s + latency_s + transfer->receive_s);
     transfer->timeouts_due =
         2 * latency_s < transport->timeout_s ? 0 : (int)fmin(2 * latency_s / transport->timeout_s, 8);
     transfer->drained = transfer->timeouts_due <= transport->config.retry_cnt;

@@ -27,7 +27,7 @@ struct Transfer {
     int timeouts, timeouts_due;
     bool stalled, drained;
     uint64_t connection;
-    double start_s, receive_s, arrival_s;
+    double start_s, drained_s, receive_s, arrival_s;
     Transport *transport;
     Transfer *successor; /* on its connection */
     Transfer *chained;   /* in the table of connections */

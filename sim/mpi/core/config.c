@@ -20,6 +20,9 @@ const Param runtime_params[] = {
     {"step_pattern", PARAM_TEXT, offsetof(RuntimeConfig, step_pattern), "(?i)\\bstep\\s*[=: ]\\s*([0-9]+)",
      .help = "Finds the number of the step that has ended in a line of output"},
     {"stdin", PARAM_PATH, offsetof(RuntimeConfig, stdin_path), .help = "A file for rank 0's standard input"},
+    {"shortcuts", PARAM_FLAG, offsetof(RuntimeConfig, shortcuts), "true",
+     .help =
+         "Whether undisturbed, repeating rounds of a collective may be timed without running each message"},
     {"time_limit", PARAM_TIME, offsetof(RuntimeConfig, time_limit_s), "365d",
      .help = "Simulated time after which the job counts as hung"},
     {0},

@@ -17,6 +17,7 @@ typedef struct {
     char *step_pattern;
     char *stdin_path;
     double time_limit_s;
+    bool shortcuts;
 } RuntimeConfig;
 
 typedef struct {

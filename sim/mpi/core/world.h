@@ -17,11 +17,13 @@ typedef struct {
     Fabric *fabric;
     Transport *transport;
     int seed;
+    bool has_faults;
 
     int n_ranks;
     Rank *ranks;
     int n_running; /* neither finished nor dead */
     double sent_bytes;
+    double leapt_messages; /* that shortcuts stood in for */
     bool payload_skipped;
     GString *mistakes; /* what the program did wrong, to explain its ending */
 

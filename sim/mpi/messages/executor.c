@@ -1,16 +1,9 @@
 #include "sim/mpi/messages/executor.h"
 
 #include "sim/mpi/core/world.h"
-#include "sim/mpi/messages/point_to_point.h"
+#include "sim/mpi/messages/convoy.h"
 
 static void advance(Lane *lane);
-
-static inline char *address(const Execution *execution, Place place)
-{
-    char *buffer = execution->buffers[place.buffer];
-    return execution->carries && buffer ? buffer + place.offset * (ptrdiff_t)execution->call.element_bytes
-                                        : NULL;
-}
 
 /* With the operation in the tag, mismatched collectives wait for one another and do not exchange data. */
 static int tag_of(const Lane *lane)
@@ -30,6 +23,8 @@ static void post_done(Post *post)
         return;
     }
     execution->request->step = MAX(execution->request->step, post->step);
+    if (execution->convoy)
+        convoy_note_done(lane, post);
     if (--lane->n_open == 0)
         advance(lane);
 }
@@ -51,10 +46,14 @@ static void open_post(Lane *lane, const Step *step)
     post->rail = step->rail;
     post->kernel = execution->call.kernel;
     post->mode = SEND_STANDARD;
-    post->data = address(execution, sends ? step->from : step->to);
+    post->data = execution_address(execution, sends ? step->from : step->to);
     post->size_bytes = step->count * execution->call.element_bytes;
     post->call = request->call;
     post->step = request->step;
+    post->tenancy = (Tenancy){0};
+    post->passage = NULL;
+    if (execution->convoy)
+        convoy_mark(lane, post, step);
     lane->n_open++;
     (sends ? mail_send : mail_receive)(post);
 }
@@ -69,12 +68,11 @@ static void open_posts(Lane *lane, StepKind kind)
 static bool is_copy_onto_itself(const Execution *execution, const Step *step)
 {
     if (execution->carries)
-        return address(execution, step->from) == address(execution, step->to);
+        return execution_address(execution, step->from) == execution_address(execution, step->to);
     return execution->in_place && step->from.buffer == BUFFER_INPUT && step->to.buffer == BUFFER_OUTPUT;
 }
 
-/* The time that they take delays whatever the rank sends next. */
-static void run_local_steps(const Lane *lane)
+double lane_run_local_steps(const Lane *lane)
 {
     const Execution *execution = lane->execution;
     double cost_s = 0;
@@ -84,16 +82,22 @@ static void run_local_steps(const Lane *lane)
         if (step->kind == STEP_REDUCE) {
             cost_s += costs_reduce_s(&world.stack, size_bytes);
             if (touches)
-                execution->reduction.apply(&execution->reduction, address(execution, step->from),
-                                           address(execution, step->to), step->count);
+                execution->reduction.apply(&execution->reduction, execution_address(execution, step->from),
+                                           execution_address(execution, step->to), step->count);
         } else if (step->kind == STEP_COPY && !is_copy_onto_itself(execution, step)) {
             cost_s += costs_copy_s(&world.stack, size_bytes);
             if (touches)
-                memmove(address(execution, step->to), address(execution, step->from), size_bytes);
+                memmove(execution_address(execution, step->to), execution_address(execution, step->from),
+                        size_bytes);
         }
     }
-    if (cost_s > 0)
-        transport_occupy(world.transport, execution->request->comm->owner->index, cost_s);
+    return cost_s;
+}
+
+bool lane_load_round(Lane *lane, int index)
+{
+    lane->round.length = lane->n_posts = 0;
+    return lane->execution->algorithm->round(&lane->execution->call, lane->index, index, &lane->round);
 }
 
 /* A lane holds one count in `n_open` for itself while it posts, since a post can end at once. */
@@ -101,9 +105,13 @@ static void advance(Lane *lane)
 {
     Execution *execution = lane->execution;
     do {
-        run_local_steps(lane);
-        lane->round.length = lane->n_posts = 0;
-        if (!execution->algorithm->round(&execution->call, lane->index, lane->next_round++, &lane->round)) {
+        /* The time of copies and reductions delays whatever the rank sends next. */
+        double cost_s = lane_run_local_steps(lane);
+        if (cost_s > 0)
+            transport_occupy(world.transport, execution->request->comm->owner->index, cost_s);
+        if (execution->convoy && convoy_holds(lane))
+            return;
+        if (!lane_load_round(lane, lane->next_round++)) {
             if (--execution->n_running == 0)
                 execution->finished(execution, MPI_SUCCESS);
             return;
@@ -118,6 +126,12 @@ static void advance(Lane *lane)
     } while (--lane->n_open == 0 && !execution->stopped);
 }
 
+void lane_resume(Lane *lane)
+{
+    lane->round.length = 0;
+    advance(lane);
+}
+
 void execution_start(Execution *execution)
 {
     const Algorithm *algorithm = execution->algorithm;
@@ -129,6 +143,7 @@ void execution_start(Execution *execution)
     execution->lanes = n_lanes > 1 ? g_new0(Lane, n_lanes) : &execution->only_lane;
     execution->n_lanes = n_lanes;
     execution->n_running = n_lanes + 1;
+    execution->convoy = convoy_join(execution);
     for (int i = 0; i < n_lanes && !execution->stopped; i++) {
         execution->lanes[i].execution = execution;
         execution->lanes[i].index = i;
@@ -140,6 +155,8 @@ void execution_start(Execution *execution)
 
 void execution_withdraw(Execution *execution)
 {
+    if (execution->convoy && !execution->stopped)
+        convoy_leave(execution);
     execution->stopped = true;
     for (Lane *lane = execution->lanes; lane < execution->lanes + execution->n_lanes; lane++)
         for (int i = 0; i < lane->n_posts; i++)

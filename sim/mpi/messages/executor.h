@@ -6,6 +6,7 @@
 #include "sim/mpi/messages/request.h"
 
 typedef struct Execution Execution;
+typedef struct Convoy Convoy;
 
 typedef struct {
     Post post;
@@ -34,6 +35,7 @@ struct Execution {
     char *buffers[BUFFER_COUNT]; /* but for the scratch */
     void (*finished)(Execution *execution, int error);
 
+    Convoy *convoy;
     Lane *lanes;
     int n_lanes, n_running;
     bool stopped;
@@ -44,3 +46,20 @@ void execution_start(Execution *execution);
 void execution_withdraw(Execution *execution);
 void execution_clear(Execution *execution);
 void execution_describe(const Execution *execution, GString *text);
+
+/* NULL unless the execution carries data. */
+static inline char *execution_address(const Execution *execution, Place place)
+{
+    char *buffer = execution->buffers[place.buffer];
+    return execution->carries && buffer ? buffer + place.offset * (ptrdiff_t)execution->call.element_bytes
+                                        : NULL;
+}
+
+/* False if the lane ends before that round. */
+bool lane_load_round(Lane *lane, int index);
+
+/* The copies and reductions of the loaded round. Returns the time that they take. */
+double lane_run_local_steps(const Lane *lane);
+
+/* Goes on with `next_round`, after a convoy has held the lane. */
+void lane_resume(Lane *lane);

@@ -22,6 +22,7 @@ struct Message {
     void *copy; /* outlives the message, for the next one */
     size_t copy_bytes;
     Transfer transfer;
+    Passage passage;
 };
 
 typedef struct {
@@ -124,6 +125,8 @@ static void deliver(Message *message)
         receive->size_bytes = MIN(receive->size_bytes, message->size_bytes);
         receive->envelope = message->envelope;
         receive->step = message->step;
+        if (receive->passage)
+            *receive->passage = message->passage;
         if (receive->data && message->data && receive->rank->life == RANK_ALIVE)
             guard_copy(receive->rank, receive->data, &world.ranks[message->sender], message->data,
                        receive->size_bytes);
@@ -166,8 +169,21 @@ static void unlink_unasked(Mailbox *box, Message *previous, Message *message)
         box->last_unasked = previous;
 }
 
+static Passage passage_of(const Message *message)
+{
+    const Transfer *transfer = &message->transfer;
+    double now_s = world_now_s();
+    if (message->protocol == PROTOCOL_IDEAL)
+        return (Passage){now_s, 0, now_s, now_s};
+    return (Passage){transfer->start_s,
+                     transfer->size_bytes ? transfer->drained_s - transfer->flow.started_s : 0,
+                     transfer->drained_s, now_s};
+}
+
 static void announce(Message *message)
 {
+    if (message->transfer.flow.tenancy.tenant)
+        message->passage = passage_of(message);
     Mailbox *box = mailbox_of(message->receiver);
     Rank *receiver = &world.ranks[message->receiver];
     for (Post *receive = box->first_posted, *previous = NULL; receive && receiver->life == RANK_ALIVE;
@@ -240,6 +256,7 @@ void mail_send(Post *send)
     message->receive = NULL;
     message->transfer.handler = &handler;
     message->transfer.rail = send->rail;
+    message->transfer.flow.tenancy = send->tenancy;
     message->transfer.kernel = send->kernel;
     bool same_node = send->rank->node == world.ranks[send->peer].node;
     message->protocol =

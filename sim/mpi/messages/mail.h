@@ -3,6 +3,7 @@
 #pragma once
 
 #include "collectives/schedule.h"
+#include "sim/fabric/tenant.h"
 #include "sim/mpi/core/rank.h"
 
 #include <stdint.h>
@@ -22,6 +23,14 @@ typedef enum { SEND_STANDARD, SEND_SYNCHRONOUS, SEND_BUFFERED } SendMode;
 
 typedef struct Message Message;
 
+/* How the first part of a message travelled: its envelope or, if it is eager, all of it. */
+typedef struct {
+    double due_s;     /* the sender had it ready */
+    double wire_s;    /* how long its bytes took to leave */
+    double drained_s; /* the last had left */
+    double announced_s;
+} Passage;
+
 /* One side of a message. Embedded in its owner, who sets the fields down to `step`. */
 typedef struct Post {
     /* Called once, perhaps from within mail_send or mail_receive; never for a dead rank or a withdrawn post.
@@ -36,7 +45,9 @@ typedef struct Post {
     void *data;        /* NULL: the bytes are timed but not moved */
     size_t size_bytes; /* a receive's becomes the number received */
     const char *call;
-    int step; /* travels with the message */
+    Tenancy tenancy;  /* of a send */
+    Passage *passage; /* optional: filled in for a receive whose message has a tenant */
+    int step;         /* travels with the message */
 
     int error;
     bool is_send, is_open;

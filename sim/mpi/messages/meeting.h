@@ -21,7 +21,6 @@ typedef struct {
     bool is_lone; /* its collective is doomed, so that the members need no longer make the same calls */
     void *shared; /* whatever the members leave for one another */
     GDestroyNotify free_shared;
-    struct Convoy *convoy;
 } Meeting;
 
 /* The rank's next collective on `comm`. */
