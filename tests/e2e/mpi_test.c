@@ -61,6 +61,20 @@ Test(mpi, topologies)
     assert_agrees(7, "mpi_topologies", "");
 }
 
+Test(mpi, windows)
+{
+    /* These components need no access to the memory of another process. */
+    g_setenv("OMPI_MCA_osc", "sm,pt2pt", true);
+    assert_agrees(4, "mpi_windows", "--set platform.ranks_per_node=4");
+    assert_agrees(3, "mpi_windows apart", "");
+    assert_agrees(3, "mpi_windows apart", "--set transport.stack=ideal --set compute=declared");
+}
+
+Test(mpi, files)
+{
+    assert_agrees(3, "mpi_files", "");
+}
+
 Test(mpi, random_programs)
 {
     assert_agrees(1, "mpi_random 1 200", "");

@@ -1,12 +1,18 @@
 /* Error classes, codes and texts, with those that a rank adds. */
 #include "sim/mpi/comm/local.h"
 
+#include <mpi-ext.h>
+
 typedef struct {
     int error_class;
     char text[MPI_MAX_ERROR_STRING];
 } AddedCode;
 
 static const char *const extension_texts[MPI_ERR_LASTCODE + 1] = {
+    [MPI_ERR_PROC_FAILED] = "MPI_ERR_PROC_FAILED: Process Failure",
+    [MPI_ERR_PROC_FAILED_PENDING] =
+        "MPI_ERR_PROC_FAILED_PENDING: Process Failure during a receive from any source",
+    [MPI_ERR_REVOKED] = "MPI_ERR_REVOKED: Communication Object Revoked",
     [MPI_ERR_LASTCODE] = "MPI_ERR_LASTCODE",
 };
 
