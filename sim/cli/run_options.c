@@ -6,23 +6,25 @@
 
 #include <string.h>
 
-static const Param limit_params[] = {
-    {"watchdog", PARAM_TIME, offsetof(EngineOptions, watchdog_s), "2min", .min = 0.5,
-     .help = "Call the job hung after this wall time without progress (default 2min)"},
-    {"wall-limit", PARAM_TIME, offsetof(EngineOptions, wall_limit_s), .min = 0.1,
-     .help = "Call a run hung after this wall time"},
-    {"memory-limit", PARAM_BYTES, offsetof(EngineOptions, memory_limit_bytes), .min = 1e6,
-     .help = "Call a run crashed when it uses more memory"},
-    {0},
-};
-
 static gboolean set_limit(const char *option, const char *text, void *options, GError **error)
 {
-    if (param_set(params_find(limit_params, option + strlen("--")), &((RunOptions *)options)->job.engine,
-                  text, error))
+    if (param_set(params_find(engine_limit_params, option + strlen("--")), options, text, error))
         return TRUE;
     g_prefix_error(error, "%s: ", option);
     return FALSE;
+}
+
+GOptionGroup *limit_options_new(EngineOptions *options)
+{
+    params_init(engine_limit_params, options);
+    GOptionGroup *group = g_option_group_new("limits", "", "", options, NULL);
+    for (const Param *limit = engine_limit_params; limit->key; limit++) {
+        GOptionEntry entry = {limit->key, .arg = G_OPTION_ARG_CALLBACK,
+                              .arg_data = G_GNUC_EXTENSION(void *) set_limit, .description = limit->help,
+                              .arg_description = limit->type == PARAM_TIME ? "TIME" : "SIZE"};
+        g_option_group_add_entries(group, (GOptionEntry[]){entry, {0}});
+    }
+    return group;
 }
 
 static GOptionGroup *group_new(RunOptions *options, gboolean *no_baseline)
@@ -40,20 +42,15 @@ static GOptionGroup *group_new(RunOptions *options, gboolean *no_baseline)
          "Folder for the results (default: a new one in results/runs)", "DIR"},
         {"no-baseline", 0, 0, G_OPTION_ARG_NONE, no_baseline, "Do not run the healthy twin", NULL},
         {0}};
-    GOptionGroup *group = g_option_group_new("run", "", "", options, NULL);
+    GOptionGroup *group = limit_options_new(&options->job.engine);
     g_option_group_add_entries(group, entries);
-    for (const Param *limit = limit_params; limit->key; limit++)
-        g_option_group_add_entries(group, (GOptionEntry[]){{limit->key, 0, 0, G_OPTION_ARG_CALLBACK,
-                                                            G_GNUC_EXTENSION(void *) set_limit, limit->help,
-                                                            limit->type == PARAM_TIME ? "TIME" : "SIZE"},
-                                                           {0}});
     return group;
 }
 
 bool run_options_parse(RunOptions *options, const Command *command, const GOptionEntry *entries, int argc,
                        char **argv, GError **error)
 {
-    params_init(limit_params, &options->job.engine);
+
     int n_own = 0;
     while (n_own < argc && strcmp(argv[n_own], "--") != 0)
         n_own++;

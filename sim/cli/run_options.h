@@ -16,6 +16,9 @@ typedef struct {
 bool run_options_parse(RunOptions *options, const Command *command, const GOptionEntry *entries, int argc,
                        char **argv, GError **error);
 
+/* The limits on wall time and memory alone, which it first sets to their defaults. */
+GOptionGroup *limit_options_new(EngineOptions *options);
+
 void run_options_clear(RunOptions *options);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(RunOptions, run_options_clear)
 

@@ -2,7 +2,6 @@
 
 #include "sim/base/error.h"
 #include "sim/base/paths.h"
-#include "sim/base/units.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -14,6 +13,16 @@
 #include <unistd.h>
 
 enum { RECORDS_FD = 3, PIPE_BYTES = 1 << 20, KEPT_NOISE_BYTES = 2000, GRACE_S = 3 };
+
+const Param engine_limit_params[] = {
+    {"watchdog", PARAM_TIME, offsetof(EngineOptions, watchdog_s), "2min", .min = 0.5,
+     .help = "Call the job hung after this wall time without progress (default: 2min)"},
+    {"wall-limit", PARAM_TIME, offsetof(EngineOptions, wall_limit_s), .min = 0.1,
+     .help = "Call a run hung after this wall time"},
+    {"memory-limit", PARAM_BYTES, offsetof(EngineOptions, memory_limit_bytes), .min = 1e6,
+     .help = "Call a run crashed when it uses more memory than this"},
+    {0},
+};
 
 struct EngineProcess {
     EngineOptions options;
@@ -177,11 +186,10 @@ static double seconds_since(gint64 time_us)
 }
 
 /* A hung engine is asked to say where its ranks stand. */
-static void stop(EngineProcess *engine, Ending ending, const char *cause, Quantity quantity, double limit,
-                 const char *option)
+static void stop(EngineProcess *engine, Ending ending, const char *cause, const char *limit)
 {
-    g_autofree char *amount = quantity_format(quantity, limit);
-    engine->stop_reason = g_strdup_printf("%s %s (%s)", cause, amount, option);
+    g_autofree char *amount = param_format(params_find(engine_limit_params, limit), &engine->options);
+    engine->stop_reason = g_strdup_printf(STOPPED_BY_LIMIT "%s (--%s %s)", cause, limit, amount);
     engine->stop_ending = ending;
     engine->stopped_us = g_get_monotonic_time();
     kill(engine->pid, ending == ENDING_HUNG ? SIGTERM : SIGKILL);
@@ -194,15 +202,12 @@ static void enforce_limits(EngineProcess *engine)
         if (seconds_since(engine->stopped_us) > GRACE_S)
             kill(engine->pid, SIGKILL);
     } else if (seconds_since(engine->heard_us) > options->watchdog_s) {
-        stop(engine, ENDING_HUNG, "stopped after a wall time without progress of", QUANTITY_TIME,
-             options->watchdog_s, "--watchdog");
+        stop(engine, ENDING_HUNG, "for making no progress", "watchdog");
     } else if (seconds_since(engine->began_us) > options->wall_limit_s) {
-        stop(engine, ENDING_HUNG, "stopped after a wall time of", QUANTITY_TIME, options->wall_limit_s,
-             "--wall-limit");
+        stop(engine, ENDING_HUNG, "for taking too long", "wall-limit");
     } else if (!isnan(options->memory_limit_bytes) &&
                resident_bytes(engine->pid) > options->memory_limit_bytes) {
-        stop(engine, ENDING_CRASHED, "stopped for using more memory than", QUANTITY_BYTES,
-             options->memory_limit_bytes, "--memory-limit");
+        stop(engine, ENDING_CRASHED, "for using too much memory", "memory-limit");
     }
 }
 

@@ -1,6 +1,7 @@
 /* One attempt's engine, as a child process that cannot outlive this one. */
 #pragma once
 
+#include "sim/base/param.h"
 #include "sim/base/record.h"
 
 #include <poll.h>
@@ -12,6 +13,12 @@ typedef struct {
     double wall_limit_s;
     double memory_limit_bytes;
 } EngineOptions;
+
+/* The limits, under the names of their options. */
+extern const Param engine_limit_params[];
+
+/* How the reason starts when a limit has ended a run. */
+#define STOPPED_BY_LIMIT "stopped "
 
 typedef struct EngineProcess EngineProcess;
 

@@ -237,6 +237,9 @@ static json_t *summarise(Results *results)
     json_object_update(summary, results->figures);
     summary_set_figure(summary, "time_s", results->time_s);
     timeline_summarise(&results->timeline, results->time_s, summary);
+    double steps_per_s = summary_figure(summary, "steps") / results->time_s;
+    summary_set_figure(summary, "steps_per_s", steps_per_s);
+    summary_set_figure(summary, "samples_per_s", steps_per_s * metrics_samples(results->metrics));
     metrics_summarise(results->metrics, summary);
     fault_log_summarise(results->faults, results->scenario, summary);
     double communication_s = summary_figure(summary, "communication_s");

@@ -41,10 +41,15 @@ json_t *summary_read(const char *folder, GError **error)
 
 bool summary_write(const char *folder, const json_t *summary, GError **error)
 {
+    return summary_write_as(folder, FILE_NAME, summary, error);
+}
+
+bool summary_write_as(const char *folder, const char *name, const json_t *summary, GError **error)
+{
     char *json = json_dumps(summary, JSON_INDENT(2));
     g_autofree char *text = g_strconcat(json, "\n", NULL);
     free(json);
-    return folder_write(folder, FILE_NAME, text, error);
+    return folder_write(folder, name, text, error);
 }
 
 static json_t *number_new(double value)

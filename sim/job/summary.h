@@ -13,6 +13,9 @@ json_t *summary_new(void);
 json_t *summary_read(const char *folder, GError **error);
 bool summary_write(const char *folder, const json_t *summary, GError **error);
 
+/* For the summary of something other than a run. */
+bool summary_write_as(const char *folder, const char *name, const json_t *summary, GError **error);
+
 /* NAN is stored as null, which reads as NAN. */
 void summary_set_figure(json_t *summary, const char *key, double value);
 double summary_figure(const json_t *summary, const char *key);

@@ -133,6 +133,27 @@ Scenario *scenario_new(const ScenarioRequest *request, GError **error)
     return is_valid ? g_steal_pointer(&scenario) : NULL;
 }
 
+static GStrv join_lists(GStrv first, const char *const *second)
+{
+    g_autoptr(GStrvBuilder) joined = g_strv_builder_new();
+    if (first)
+        g_strv_builder_addv(joined, (const char **)first);
+    if (second)
+        g_strv_builder_addv(joined, (const char **)second);
+    return g_strv_builder_end(joined);
+}
+
+Scenario *scenario_new_with(const ScenarioRequest *request, const char *const *faults,
+                            const char *const *settings, GError **error)
+{
+    g_auto(GStrv) all_faults = join_lists(request->faults, faults);
+    g_auto(GStrv) all_settings = join_lists(request->settings, settings);
+    ScenarioRequest extended = *request;
+    extended.faults = all_faults;
+    extended.settings = all_settings;
+    return scenario_new(&extended, error);
+}
+
 Scenario *scenario_load(const char *path, GError **error)
 {
     g_autoptr(Doc) root = request_merge(&(ScenarioRequest){.file = (char *)path}, error);

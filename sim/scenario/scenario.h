@@ -36,6 +36,10 @@ extern const Section scenario_sections[];
 /* Resolves a request and checks all of it, the faults' targets included, for which it builds the platform. */
 Scenario *scenario_new(const ScenarioRequest *request, GError **error);
 
+/* The same, with more faults and settings after the request's own. Either may be NULL. */
+Scenario *scenario_new_with(const ScenarioRequest *request, const char *const *faults,
+                            const char *const *settings, GError **error);
+
 /* Reads and resolves a scenario file, without building the platform. */
 Scenario *scenario_load(const char *path, GError **error);
 
