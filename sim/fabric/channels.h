@@ -8,7 +8,8 @@ typedef struct {
     Flow **flows; /* `alone` until a second flow comes */
     Flow *alone;
     int count, room;
-    int share; /* 1 + its place among the shares being solved, or 0 */
+    int share;   /* 1 + its place among the shares being solved, or 0 */
+    int sampler; /* of its tenant's sampled flows */
     Tenant *tenant;
     double sampled_bytes; /* its tenant's */
 } Channel;
@@ -33,6 +34,7 @@ struct Flows {
     int *active;
     int n_shares;
     GQueue tenants;
+    uint64_t n_changes;
 };
 
 /* A flow that has or meets a tenant is about to take a seat on channel `index`. */

@@ -10,6 +10,11 @@
         if (((channel) = &(tenant)->flows->channels[g_array_index((tenant)->channels, int, place)]) \
                 ->tenant == (tenant))
 
+typedef struct {
+    int channel;
+    double bytes;
+} Sample;
+
 void tenant_init(Tenant *tenant, Flows *flows, void (*disturbed)(Tenant *tenant))
 {
     *tenant = (Tenant){disturbed, -INFINITY, .flows = flows,
@@ -19,17 +24,29 @@ void tenant_init(Tenant *tenant, Flows *flows, void (*disturbed)(Tenant *tenant)
 
 void tenant_clear(Tenant *tenant)
 {
-    Channel *channel;
-    FOR_EACH_CHANNEL (tenant, channel)
-        channel->tenant = NULL;
+    tenant_forget_samples(tenant);
     g_queue_unlink(&tenant->flows->tenants, &tenant->link);
     g_clear_pointer(&tenant->channels, g_array_unref);
 }
 
 void tenant_forget_samples(Tenant *tenant)
 {
-    tenant->n_repeats = 0;
-    tenant_settle_repeats(tenant);
+    Channel *channel;
+    FOR_EACH_CHANNEL (tenant, channel)
+        channel->tenant = NULL;
+    g_array_set_size(tenant->channels, 0);
+    tenant->samples_share = false;
+}
+
+GArray *tenant_copy_samples(const Tenant *tenant)
+{
+    GArray *samples = g_array_sized_new(false, false, sizeof(Sample), tenant->channels->len);
+    const Channel *channel;
+    FOR_EACH_CHANNEL (tenant, channel) {
+        Sample sample = {(int)(channel - tenant->flows->channels), channel->sampled_bytes};
+        g_array_append_val(samples, sample);
+    }
+    return samples;
 }
 
 void tenant_settle_repeats(Tenant *tenant)
@@ -42,7 +59,7 @@ void tenant_settle_repeats(Tenant *tenant)
     tenant->n_repeats = 0;
 }
 
-static void disturb(Tenant *tenant)
+void tenant_disturb(Tenant *tenant)
 {
     tenant->disturbed_s = tenant->flows->events->now_s;
     tenant->disturbed(tenant);
@@ -50,8 +67,9 @@ static void disturb(Tenant *tenant)
 
 void tenants_disturb_all(Flows *flows)
 {
+    flows->n_changes++;
     for (GList *link = flows->tenants.head; link; link = link->next)
-        disturb(link->data);
+        tenant_disturb(link->data);
 }
 
 static bool carries_others(const Channel *channel, const Tenant *tenant)
@@ -62,26 +80,54 @@ static bool carries_others(const Channel *channel, const Tenant *tenant)
     return false;
 }
 
-void tenants_meet(Flows *flows, int index, const Flow *flow)
+uint64_t tenants_changes(const Flows *flows)
+{
+    return flows->n_changes;
+}
+
+/* Whether the channel is now the tenant's, which may be NULL. */
+static bool enter(Flows *flows, int index, Tenant *comer)
 {
     Channel *channel = &flows->channels[index];
-    Tenant *comer = flow->tenancy.tenant && flow->tenancy.tenant->channels ? flow->tenancy.tenant : NULL;
     if (channel->tenant && channel->tenant != comer) {
-        disturb(channel->tenant);
+        tenant_disturb(channel->tenant);
         if (channel->tenant->n_repeats == 0)
             channel->tenant = NULL;
     }
-    if (!comer)
-        return;
-    if (!channel->tenant && !carries_others(channel, comer)) {
+    if (comer && !channel->tenant && !carries_others(channel, comer)) {
         channel->tenant = comer;
+        channel->sampler = 0;
         channel->sampled_bytes = 0;
         g_array_append_val(comer->channels, index);
     }
-    if (channel->tenant != comer)
-        disturb(comer);
-    else if (flow->tenancy.sampled)
-        channel->sampled_bytes += flow->remaining_bytes;
+    return channel->tenant == comer;
+}
+
+bool tenant_claim(Tenant *tenant, const GArray *samples)
+{
+    tenant_forget_samples(tenant);
+    for (guint i = 0; i < samples->len; i++) {
+        const Sample *sample = &g_array_index(samples, Sample, i);
+        if (!enter(tenant->flows, sample->channel, tenant))
+            return false;
+        tenant->flows->channels[sample->channel].sampled_bytes = sample->bytes;
+    }
+    return true;
+}
+
+void tenants_meet(Flows *flows, int index, const Flow *flow)
+{
+    Tenancy tenancy = flow->tenancy;
+    Tenant *comer = tenancy.tenant && tenancy.tenant->channels ? tenancy.tenant : NULL;
+    bool has_it = enter(flows, index, comer);
+    if (comer && !has_it)
+        tenant_disturb(comer);
+    if (!comer || !has_it || !tenancy.sampler)
+        return;
+    Channel *channel = &flows->channels[index];
+    comer->samples_share |= channel->sampler && channel->sampler != tenancy.sampler;
+    channel->sampler = tenancy.sampler;
+    channel->sampled_bytes += flow->remaining_bytes;
 }
 
 double tenants_repeated_bytes(const Flows *flows, const Channel *channel)

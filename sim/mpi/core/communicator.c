@@ -19,6 +19,8 @@ void team_unref(Team *team)
 {
     if (--team->references)
         return;
+    if (team->memory)
+        team->free_memory(team->memory);
     if (team->layout)
         node_layout_free(team->layout);
     if (team->health)

@@ -17,6 +17,8 @@ typedef struct {
     uint64_t first_meeting; /* the number of the oldest of them */
     MPI_Group group;        /* made on demand */
     struct Health *health;  /* see failures_of */
+    void *memory;           /* what shortcuts remember of its collectives */
+    GDestroyNotify free_memory;
 } Team;
 
 /* One rank's communicator. */

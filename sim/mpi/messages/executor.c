@@ -1,7 +1,7 @@
 #include "sim/mpi/messages/executor.h"
 
 #include "sim/mpi/core/world.h"
-#include "sim/mpi/messages/convoy.h"
+#include "sim/mpi/messages/shortcuts/choice.h"
 
 static void advance(Lane *lane);
 
@@ -143,7 +143,7 @@ void execution_start(Execution *execution)
     execution->lanes = n_lanes > 1 ? g_new0(Lane, n_lanes) : &execution->only_lane;
     execution->n_lanes = n_lanes;
     execution->n_running = n_lanes + 1;
-    execution->convoy = convoy_join(execution);
+    execution->convoy = shortcut_for(execution);
     for (int i = 0; i < n_lanes && !execution->stopped; i++) {
         execution->lanes[i].execution = execution;
         execution->lanes[i].index = i;
@@ -184,4 +184,5 @@ void execution_describe(const Execution *execution, GString *text)
             }
         }
     }
+    g_string_append(text, "for the ranks that have not come");
 }

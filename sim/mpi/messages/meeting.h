@@ -17,7 +17,7 @@ typedef struct {
     Signature signature;
     int first_rank; /* of the world */
     int n_entered, n_left;
-    bool mismatched;
+    bool mismatched, takes_no_shortcut;
     bool is_lone; /* its collective is doomed, so that the members need no longer make the same calls */
     void *shared; /* whatever the members leave for one another */
     GDestroyNotify free_shared;
