@@ -55,6 +55,7 @@ typedef enum { FRAMING_SIMPLE, FRAMING_LL, FRAMING_LL128, FRAMING_COUNT } Framin
 typedef struct {
     Framing framing;
     float width; /* in channels with all their threads */
+    bool spans_nodes;
 } GpuKernel;
 
 typedef struct Algorithm Algorithm;

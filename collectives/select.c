@@ -8,19 +8,6 @@
 static const char *const selector_names[] = {"openmpi",   "openmpi-4.0", "openmpi-4.1",
                                              "openmpi-5", "nccl",        NULL};
 
-/* In the order of their names. */
-static const struct {
-    void (*select)(Collective *call);
-    void (*select_stage)(Collective *stage);
-    void (*tune_forced)(Collective *call);
-} selectors[] = {
-    {select_openmpi_4_1, select_openmpi_4_1},     {select_openmpi_4_0, select_openmpi_4_0},
-    {select_openmpi_4_1, select_openmpi_4_1},     {select_openmpi_5, select_openmpi_4_1},
-    {select_nccl, select_openmpi_4_1, tune_nccl},
-};
-
-G_STATIC_ASSERT(G_N_ELEMENTS(selectors) == G_N_ELEMENTS(selector_names) - 1);
-
 #define FORCED(operation, name)                                                                      \
     {                                                                                                \
         .key = (name), .type = PARAM_TEXT, .offset = offsetof(CollectivesConfig, forced[operation]), \
@@ -34,6 +21,11 @@ const Param collectives_params[] = {
      .fallback = "openmpi",
      .choices = selector_names,
      .help = "The library whose rules choose each algorithm; openmpi is version 4.1"},
+    {.key = "nccl_ll128",
+     .type = PARAM_FLAG,
+     .offset = offsetof(CollectivesConfig, nccl_ll128),
+     .fallback = "true",
+     .help = "Whether NCCL may use LL128, which needs NVLink and each adapter close to its GPU"},
     FORCED(COLL_BARRIER, "barrier"),
     FORCED(COLL_BCAST, "bcast"),
     FORCED(COLL_REDUCE, "reduce"),
@@ -79,9 +71,14 @@ bool collectives_config_check(const CollectivesConfig *config, const char **bad_
 const Algorithm *collectives_select(const CollectivesConfig *config, Collective *call, GError **error)
 {
     const char *forced = config->forced[call->operation];
-    call->select_stage = selectors[config->selector].select_stage;
+    call->select_stage = config->selector == SELECTOR_OPENMPI_4_0 ? select_openmpi_4_0 : select_openmpi_4_1;
     if (!forced) {
-        selectors[config->selector].select(call);
+        if (config->selector == SELECTOR_NCCL)
+            select_nccl(config, call);
+        else if (config->selector == SELECTOR_OPENMPI_5)
+            select_openmpi_5(call);
+        else
+            call->select_stage(call);
         return call->algorithm;
     }
     call->algorithm = algorithm_find(call->operation, forced, error);
@@ -93,7 +90,7 @@ const Algorithm *collectives_select(const CollectivesConfig *config, Collective 
                         operation_name(call->operation), forced, call->size, refusal);
         return NULL;
     }
-    if (selectors[config->selector].tune_forced)
-        selectors[config->selector].tune_forced(call);
+    if (config->selector == SELECTOR_NCCL)
+        tune_nccl(config, call);
     return call->algorithm;
 }

@@ -4,8 +4,17 @@
 #include "collectives/schedule.h"
 #include "sim/base/param.h"
 
+typedef enum {
+    SELECTOR_OPENMPI,
+    SELECTOR_OPENMPI_4_0,
+    SELECTOR_OPENMPI_4_1,
+    SELECTOR_OPENMPI_5,
+    SELECTOR_NCCL
+} Selector;
+
 typedef struct {
-    int selector;
+    Selector selector;
+    bool nccl_ll128;
     char *forced[COLL_COUNT]; /* an algorithm's name, or NULL for the selector's choice */
 } CollectivesConfig;
 

@@ -5,12 +5,15 @@
 #include "collectives/algorithms.h"
 #include "collectives/patterns/shift.h"
 
-/* All ranks must agree on the batches, and none knows the others' listed blocks. */
-enum { LISTED_BATCH = 16 };
+/* Enough to keep both the network and the path inside a node busy. Listed blocks get no more, since all ranks
+ * must agree on the batches and none knows the others' blocks. */
+enum { LEAST_BATCH = 16 };
 
 static bool make_round(const Collective *call, int lane G_GNUC_UNUSED, int index, Round *round)
 {
-    return shift_round(call, call->input.counts ? LISTED_BATCH : blocks_in_flight(call->count), index, round);
+    return shift_round(call,
+                       call->input.counts ? LEAST_BATCH : MAX(blocks_in_flight(call->count), LEAST_BATCH),
+                       index, round);
 }
 
 const Algorithm alltoall_linear = {

@@ -9,8 +9,10 @@ bool shift_round(const Collective *call, int batch, int index, Round *round)
                    own.count);
         return true;
     }
-    int first = 1 + (index - 1) * batch;
-    for (int shift = first; shift < MIN(first + batch, call->size); shift++) {
+    int n_rounds = (call->size - 2 + batch) / batch;
+    if (index > n_rounds)
+        return false;
+    for (int shift = index; shift < call->size; shift += n_rounds) {
         int source = wrap(call->rank - shift, call->size), target = wrap(call->rank + shift, call->size);
         Span received = partition_block(&outputs, source), sent = partition_block(&inputs, target);
         if (received.count || !call->output.counts)
@@ -18,5 +20,5 @@ bool shift_round(const Collective *call, int batch, int index, Round *round)
         if (sent.count || !call->input.counts)
             round_send(round, target, in_input(sent.offset), sent.count);
     }
-    return first < call->size;
+    return true;
 }

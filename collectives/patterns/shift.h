@@ -3,5 +3,6 @@
 
 #include "collectives/patterns/partition.h"
 
-/* Each round holds `batch` shifts. Empty listed blocks are not sent. */
+/* Each round holds up to `batch` shifts, spread evenly so that it mixes near and far peers. Empty listed
+ * blocks are not sent. */
 bool shift_round(const Collective *call, int batch, int index, Round *round);

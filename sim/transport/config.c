@@ -14,12 +14,13 @@ static const TransportConfig typical = {
     .network = {16384, 200e-9, 450e-9, 128, 400e-9, 12e9, 12e9, INFINITY, 400e-9, INFINITY},
     .shared_memory = {8192, 100e-9, 150e-9, 64, 100e-9, 12e9, 12e9, INFINITY, 800e-9, INFINITY},
     .call_overhead_s = 100e-9,
+    .reduce_overhead_s = 100e-9,
     .copy_bytes_per_s = 12e9,
     .reduce_bytes_per_s = 6e9,
     .cache_bytes = 1 << 20,
     .uncached_slowdown = 1,
-    .nccl = {6e-6, 4 << 20, 1, 1e12, .network = {{14e-6, INFINITY}, {2.7e-6, 4e9}, {4e-6, 20e9}},
-             .nvlink = {{3.4e-6, INFINITY}, {0.6e-6, 4e9}, {1.9e-6, 20e9}}},
+    .nccl = {6e-6, 4 << 20, 1, INFINITY, .network = {{14e-6, 24e9}, {2.7e-6, 4e9}, {4e-6, 20e9}},
+             .nvlink = {{3.4e-6, 24e9}, {0.6e-6, 4e9}, {1.9e-6, 20e9}}},
 };
 
 enum { NCCL_TIMEOUT = 20 };
@@ -76,6 +77,8 @@ const Param transport_params[] = {
      .help = "Speed at which a rank copies large messages from others of its node, one at a time"},
 
     {"call_overhead", PARAM_TIME, FIELD(call_overhead_s), .help = "Processor time to start a collective"},
+    {"reduce_overhead", PARAM_TIME, FIELD(reduce_overhead_s),
+     .help = "Processor time to start each reduction within one"},
     {"copy_rate", PARAM_RATE, FIELD(copy_bytes_per_s), .min = 1, .help = "Speed of copies within a rank"},
     {"reduce_rate", PARAM_RATE, FIELD(reduce_bytes_per_s), .min = 1,
      .help = "Speed of reductions, in bytes of result"},
@@ -89,15 +92,17 @@ const Param transport_params[] = {
      .help = "The largest message that NCCL sends without waiting for its receive"},
     {"nccl_link_share", PARAM_REAL, FIELD(nccl.link_share), .min = 0.01, .max = 1,
      .help = "The share of a link's rate that reaches GPU memory"},
-    {"nccl_memory_rate", PARAM_RATE, FIELD(nccl.memory_bytes_per_s), .min = 1,
-     .help = "Speed of copies and reductions on the GPU"},
+    {"nccl_p2p_rate", PARAM_RATE, FIELD(nccl.p2p_bytes_per_s), .min = 1,
+     .help = "The most that one ncclSend moves over the network; by default only the links limit it"},
     {"nccl_simple_latency", PARAM_TIME, FIELD(nccl.network[FRAMING_SIMPLE].latency_s),
      .help = "What the Simple protocol adds to a hop over the network"},
     {"nccl_ll_latency", PARAM_TIME, FIELD(nccl.network[FRAMING_LL].latency_s), .help = "The same for LL"},
     {"nccl_ll128_latency", PARAM_TIME, FIELD(nccl.network[FRAMING_LL128].latency_s),
      .help = "The same for LL128"},
+    {"nccl_simple_rate", PARAM_RATE, FIELD(nccl.network[FRAMING_SIMPLE].channel_bytes_per_s), .min = 1,
+     .help = "The most that one channel moves over the network under Simple"},
     {"nccl_ll_rate", PARAM_RATE, FIELD(nccl.network[FRAMING_LL].channel_bytes_per_s), .min = 1,
-     .help = "The most that one channel moves over the network under LL"},
+     .help = "The same for LL"},
     {"nccl_ll128_rate", PARAM_RATE, FIELD(nccl.network[FRAMING_LL128].channel_bytes_per_s), .min = 1,
      .help = "The same for LL128"},
     {"nccl_nvlink_simple_latency", PARAM_TIME, FIELD(nccl.nvlink[FRAMING_SIMPLE].latency_s),
@@ -106,6 +111,8 @@ const Param transport_params[] = {
      .help = "nccl_ll_latency inside a node"},
     {"nccl_nvlink_ll128_latency", PARAM_TIME, FIELD(nccl.nvlink[FRAMING_LL128].latency_s),
      .help = "nccl_ll128_latency inside a node"},
+    {"nccl_nvlink_simple_rate", PARAM_RATE, FIELD(nccl.nvlink[FRAMING_SIMPLE].channel_bytes_per_s), .min = 1,
+     .help = "nccl_simple_rate inside a node"},
     {"nccl_nvlink_ll_rate", PARAM_RATE, FIELD(nccl.nvlink[FRAMING_LL].channel_bytes_per_s), .min = 1,
      .help = "nccl_ll_rate inside a node"},
     {"nccl_nvlink_ll128_rate", PARAM_RATE, FIELD(nccl.nvlink[FRAMING_LL128].channel_bytes_per_s), .min = 1,
@@ -122,7 +129,7 @@ static TransportConfig defaults_of(Stack stack)
     if (stack == STACK_IDEAL) {
         defaults.network = defaults.shared_memory =
             (PathCosts){65535, 0, 0, 0, 0, INFINITY, INFINITY, INFINITY, 0, INFINITY};
-        defaults.call_overhead_s = 0;
+        defaults.call_overhead_s = defaults.reduce_overhead_s = 0;
         defaults.copy_bytes_per_s = defaults.reduce_bytes_per_s = INFINITY;
     }
     return defaults;

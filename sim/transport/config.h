@@ -27,7 +27,7 @@ typedef struct {
     double launch_s;
     double buffer_bytes;
     double link_share;
-    double memory_bytes_per_s;
+    double p2p_bytes_per_s;
     HopCosts network[FRAMING_COUNT], nvlink[FRAMING_COUNT];
 } NcclCosts;
 
@@ -36,7 +36,7 @@ typedef struct {
     int timeout;
     int retry_cnt;
     PathCosts network, shared_memory;
-    double call_overhead_s;
+    double call_overhead_s, reduce_overhead_s;
     double copy_bytes_per_s, reduce_bytes_per_s;
     double cache_bytes, uncached_slowdown;
     NcclCosts nccl;

@@ -9,6 +9,9 @@
 static const double wire_bytes_per_byte[FRAMING_COUNT] = {
     [FRAMING_SIMPLE] = 1, [FRAMING_LL] = 2, [FRAMING_LL128] = 128.0 / 120};
 
+/* What all the threads of a channel move in one pass. */
+static const double pass_bytes[FRAMING_COUNT] = {[FRAMING_LL] = 4096, [FRAMING_LL128] = 38400};
+
 static const PathCosts *path_costs(const TransportConfig *config, bool same_node)
 {
     return same_node ? &config->shared_memory : &config->network;
@@ -36,10 +39,18 @@ static Costs nccl_costs(const NcclCosts *nccl, Cargo cargo, double bytes, bool s
         return (Costs){.max_bytes_per_s = INFINITY};
     HopCosts hop = (same_node ? nccl->nvlink : nccl->network)[kernel.framing];
     double growth = wire_bytes_per_byte[kernel.framing] / (same_node ? 1 : nccl->link_share);
-    return (Costs){.receive_s = hop.latency_s,
-                   .wire_bytes = bytes * growth,
-                   .max_bytes_per_s =
-                       kernel.width > 0 ? hop.channel_bytes_per_s * kernel.width * growth : INFINITY};
+    Costs costs = {.receive_s = hop.latency_s, .wire_bytes = bytes * growth, .max_bytes_per_s = INFINITY};
+    if (kernel.width == 0) {
+        costs.max_bytes_per_s = same_node ? INFINITY : nccl->p2p_bytes_per_s * growth;
+        return costs;
+    }
+    /* Inside a node, the next GPU starts on the first pass. Where a network hop sets the pace, only that pass
+     * adds to the time. */
+    if (same_node && kernel.spans_nodes && kernel.framing != FRAMING_SIMPLE)
+        costs.receive_s += fmin(bytes / kernel.width, pass_bytes[kernel.framing]) / hop.channel_bytes_per_s;
+    else
+        costs.max_bytes_per_s = hop.channel_bytes_per_s * kernel.width * growth;
+    return costs;
 }
 
 static Costs eager_costs(const PathCosts *path, double bytes)
@@ -84,19 +95,15 @@ double costs_call_s(const TransportConfig *config)
     return config->stack == STACK_NCCL ? config->nccl.launch_s : config->call_overhead_s;
 }
 
-static double local_s(const TransportConfig *config, size_t size_bytes, double host_bytes_per_s)
-{
-    if (config->stack == STACK_NCCL)
-        return (double)size_bytes / config->nccl.memory_bytes_per_s;
-    return memory_s(config, (double)size_bytes, host_bytes_per_s);
-}
-
+/* NCCL copies and reduces as it moves the data, so its channels' rates hold that time. */
 double costs_copy_s(const TransportConfig *config, size_t size_bytes)
 {
-    return local_s(config, size_bytes, config->copy_bytes_per_s);
+    return config->stack == STACK_NCCL ? 0 : memory_s(config, (double)size_bytes, config->copy_bytes_per_s);
 }
 
 double costs_reduce_s(const TransportConfig *config, size_t size_bytes)
 {
-    return local_s(config, size_bytes, config->reduce_bytes_per_s);
+    if (config->stack == STACK_NCCL)
+        return 0;
+    return config->reduce_overhead_s + memory_s(config, (double)size_bytes, config->reduce_bytes_per_s);
 }

@@ -140,7 +140,7 @@ static Collective describe_call(const Trial *trial, const NodeLayout *layout, in
 
 static bool select_algorithm(const Trial *trial, Collective *call, GError **error)
 {
-    CollectivesConfig config = {0};
+    CollectivesConfig config = {.nccl_ll128 = true};
     if (trial->selector &&
         !param_set(params_find(collectives_params, "selector"), &config, trial->selector, NULL))
         cr_assert_fail("no selector %s", trial->selector);

@@ -1,0 +1,241 @@
+#include "sim/calibration/predict.h"
+
+#include "sim/base/error.h"
+#include "sim/base/events.h"
+#include "sim/base/units.h"
+#include "sim/job/engine_process.h"
+#include "sim/job/folder.h"
+#include "sim/job/interrupt.h"
+#include "sim/scenario/scenario.h"
+
+#include <math.h>
+#include <string.h>
+
+enum { MOST_ENGINES = 16, TICK_MS = 100, NAP_US = 1000 };
+
+/* Above this size, how the ranks left the last barrier no longer shows in a call's time. */
+#define SKEW_MATTERS_BYTES 65536
+
+/* One run of the engine: the points that share a shape, a library and a forced algorithm. */
+typedef struct {
+    Recorder recorder;
+    const Prediction *prediction;
+    const TimingSeries *first;
+    GString *points;
+    GPtrArray *results; /* of double *, in the order of `points` */
+    guint n_received;
+    EngineProcess *engine;
+    GError *error;
+} Batch;
+
+guint count_points(const GPtrArray *series)
+{
+    guint n_points = 0;
+    for (guint i = 0; i < series->len; i++)
+        n_points += ((const TimingSeries *)series->pdata[i])->points->len;
+    return n_points;
+}
+
+static int warmups_for(const TimingSeries *series, const TimedPoint *point)
+{
+    return series->loop == LOOP_SEPARATED && point->bytes * MAX(series->window, 1) <= SKEW_MATTERS_BYTES;
+}
+
+/* The simulator repeats itself exactly, so a few calls show the pace of many. */
+static int repeats_for(const TimingSeries *series)
+{
+    if (series->loop == LOOP_SEPARATED)
+        return 1;
+    bool overlaps = strcmp(series->test, "bcast") == 0 || strcmp(series->test, "reduce") == 0;
+    return MIN(series->iterations, overlaps ? 4 : 2);
+}
+
+double messages_for(const TimingSeries *series, const TimedPoint *point)
+{
+    double n_ranks = shape_ranks(series->shape), per_call = n_ranks * MAX(series->window, 1);
+    if (!test_is_paired(series->test) && strcmp(series->test, "shift") != 0) {
+        bool visits_all = strcmp(series->test, "alltoall") == 0 || point->bytes > 8192;
+        per_call = n_ranks * (visits_all ? n_ranks : log2(n_ranks) + 1);
+    }
+    return per_call * (warmups_for(series, point) + repeats_for(series)) + 3 * n_ranks * log2(n_ranks);
+}
+
+static void take_record(Recorder *recorder, const Record *item)
+{
+    Batch *batch = OWNER_OF(recorder, Batch, recorder);
+    const char *last_word = item->kind == RECORD_LINE && item->values[0] == 0 ? strrchr(item->text, ' ') : NULL;
+    if (last_word && batch->n_received < batch->results->len)
+        batch->n_received += number_parse(last_word + 1, batch->results->pdata[batch->n_received]);
+    if (item->kind != RECORD_END ||
+        (item->index == ENDING_FINISHED && batch->n_received == batch->results->len))
+        return;
+    (item->index == ENDING_REFUSED ? error_bad_input : error_simulator)(
+        &batch->error, "%s:%d: cannot be simulated: %s", batch->first->path, batch->first->line, item->text);
+}
+
+static void batch_free(Batch *batch)
+{
+    g_clear_pointer(&batch->engine, engine_process_free);
+    g_clear_error(&batch->error);
+    g_string_free(batch->points, true);
+    g_ptr_array_unref(batch->results);
+    g_free(batch);
+}
+
+static gboolean batch_suits(gconstpointer batch, gconstpointer other)
+{
+    const TimingSeries *a = ((const Batch *)batch)->first, *b = other;
+    return (a->library == LIBRARY_NCCL) == (b->library == LIBRARY_NCCL) && a->shape.nodes == b->shape.nodes &&
+           a->shape.ranks_per_node == b->shape.ranks_per_node && a->algorithm == b->algorithm &&
+           (!a->algorithm || strcmp(a->test, b->test) == 0);
+}
+
+static void batch_add(Batch *batch, const TimingSeries *series, double *times_s)
+{
+    for (guint i = 0; i < series->points->len; i++) {
+        const TimedPoint *point = series_point(series, i);
+        g_string_append_printf(batch->points, "%s,%.0f,%d,%d,%d,%d,%d/", series->test, point->bytes,
+                               series->window, series->statistic, warmups_for(series, point),
+                               repeats_for(series),
+                               series->loop == LOOP_BACK_TO_BACK ? series->iterations : 0);
+        g_ptr_array_add(batch->results, &times_s[i]);
+    }
+}
+
+static void add_batches(const Prediction *prediction, GPtrArray *all)
+{
+    g_autoptr(GPtrArray) batches = g_ptr_array_new();
+    double *times_s = prediction->times_s;
+    for (guint i = 0, found; i < prediction->series->len; i++) {
+        const TimingSeries *series = prediction->series->pdata[i];
+        if (!prediction->wants || prediction->wants(series->shape)) {
+            if (!g_ptr_array_find_with_equal_func(batches, series, batch_suits, &found)) {
+                Batch batch = {{take_record}, prediction, series, g_string_new(""), g_ptr_array_new()};
+                found = batches->len;
+                g_ptr_array_add(batches, g_memdup2(&batch, sizeof batch));
+            }
+            batch_add(batches->pdata[found], series, times_s);
+        }
+        times_s += series->points->len;
+    }
+    g_ptr_array_extend(all, batches, NULL, NULL);
+}
+
+G_GNUC_PRINTF(2, 3) static void add_setting(GStrvBuilder *builder, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *setting = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    g_strv_builder_add(builder, setting);
+}
+
+static GStrv settings_of(const Batch *batch)
+{
+    const TimingSeries *series = batch->first;
+    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+    if (batch->prediction->settings)
+        g_strv_builder_addv(builder, (const char **)batch->prediction->settings);
+    g_strv_builder_add_many(builder, "payload=timing-only", "payload_limit=8B", "stack_size=128KiB", NULL);
+    add_setting(builder, "platform.ranks_per_node=%d", series->shape.ranks_per_node);
+    if (series->algorithm)
+        add_setting(builder, "collectives.%s=%s", series->test, series->algorithm);
+    /* Those benchmarks synchronise through MPI on the host, which lets the ranks go almost together. */
+    if (series->library == LIBRARY_NCCL)
+        g_strv_builder_add_many(builder, "transport.stack=nccl", "collectives.selector=nccl",
+                                "collectives.barrier=bruck", NULL);
+    return g_strv_builder_end(builder);
+}
+
+static bool batch_start(Batch *batch, const char *folder, guint number, GError **error)
+{
+    g_auto(GStrv) settings = settings_of(batch);
+    g_autofree char *ranks = g_strdup_printf("%d", shape_ranks(batch->first->shape));
+    char *program[] = {"mpi-bench", "--points", batch->points->str, NULL};
+    ScenarioRequest request = {.platform = (char *)batch->prediction->platform,
+                               .ranks = ranks,
+                               .program = program,
+                               .settings = settings};
+    g_autoptr(Scenario) scenario = scenario_new(&request, error);
+    if (scenario && batch->first->library != LIBRARY_NCCL && scenario->transport.stack == STACK_NCCL)
+        return error_bad_input(error,
+                               "%s was measured with MPI, but the platform describes NCCL; add --set "
+                               "transport.stack=ucx --set collectives.selector=openmpi",
+                               batch->first->path);
+    g_autofree char *yaml = scenario ? scenario_to_yaml(scenario, error) : NULL;
+    g_autofree char *path = g_strdup_printf("%s/%u.yaml", folder, number);
+    if (!yaml || !g_file_set_contents_full(path, yaml, -1, G_FILE_SET_CONTENTS_NONE, 0600, error))
+        return false;
+    static const EngineOptions no_limits = {
+        .watchdog_s = NAN, .wall_limit_s = NAN, .memory_limit_bytes = NAN};
+    batch->engine =
+        engine_process_start((const char *[]){path, NULL}, folder, &no_limits, 0, &batch->recorder, error);
+    return batch->engine;
+}
+
+/* Empties the slot once its engine has ended. */
+static bool serve(Batch **slot, GError **error)
+{
+    Batch *batch = *slot;
+    if (!batch || engine_process_serve(batch->engine))
+        return true;
+    g_clear_pointer(&batch->engine, engine_process_free);
+    *slot = NULL;
+    if (!batch->error)
+        return true;
+    g_propagate_error(error, g_steal_pointer(&batch->error));
+    return false;
+}
+
+static bool run_batches(const GPtrArray *batches, const char *folder, GError **error)
+{
+    Batch *slots[MOST_ENGINES] = {0};
+    int n_slots = MIN((int)g_get_num_processors(), MOST_ENGINES);
+    for (guint next = 0; !interrupt_signal();) {
+        struct pollfd fds[MOST_ENGINES * ENGINE_POLL_FDS];
+        nfds_t n_fds = 0;
+        for (int i = 0; i < n_slots; i++) {
+            if (!serve(&slots[i], error))
+                return false;
+            if (!slots[i] && next < batches->len) {
+                slots[i] = batches->pdata[next++];
+                if (!batch_start(slots[i], folder, next, error))
+                    return false;
+            }
+            if (slots[i]) {
+                engine_process_poll_fds(slots[i]->engine, &fds[n_fds]);
+                n_fds += ENGINE_POLL_FDS;
+            }
+        }
+        if (n_fds == 0)
+            return true;
+        g_usleep(NAP_US);
+        poll(fds, n_fds, TICK_MS);
+    }
+    return error_bad_input(error, "interrupted");
+}
+
+bool predict(const Prediction *predictions, int n_predictions, GError **error)
+{
+    g_autofree char *folder = g_dir_make_tmp("faultline-XXXXXX", error);
+    if (!folder)
+        return false;
+    GPtrArray *batches = g_ptr_array_new_with_free_func((GDestroyNotify)batch_free);
+    for (int i = 0; i < n_predictions; i++)
+        add_batches(&predictions[i], batches);
+    bool has_run = run_batches(batches, folder, error);
+    g_ptr_array_unref(batches);
+    return folder_remove_tree(folder, has_run ? error : NULL) && has_run;
+}
+
+bool predict_points(const char *platform, GStrv settings, GPtrArray *series, GError **error)
+{
+    g_autofree double *times_s = g_new(double, count_points(series));
+    if (!predict(&(Prediction){platform, settings, series, times_s}, 1, error))
+        return false;
+    const double *next_s = times_s;
+    for (guint i = 0; i < series->len; i++)
+        for (guint j = 0; j < ((TimingSeries *)series->pdata[i])->points->len; j++)
+            series_point(series->pdata[i], j)->predicted_s = *next_s++;
+    return true;
+}
