@@ -147,7 +147,7 @@ static void hold(Convoy *convoy, Lane *lane, double ready_s)
     Member *member = member_of(lane);
     member->lane = lane;
     lane->n_posts = 0;
-    convoy->start[member - convoy->members] = (Stride){ready_s, member->last_incoming.drained_s};
+    convoy->start[member - convoy->members] = (Stride){world_now_s(), ready_s, member->last_incoming.drained_s};
     rank_count_moving(rank_of(lane), 1);
     if (++convoy->n_counted < convoy->n_members)
         return;
@@ -179,7 +179,7 @@ bool convoy_holds(Lane *lane)
     Watch *watch = watch_of(lane, lane->next_round, 1);
     if (!watch)
         return false;
-    *watch = (Watch){.ready_s = ready_s};
+    *watch = (Watch){.posted_s = world_now_s(), .ready_s = ready_s};
     convoy->watched_since_s = MIN(convoy->watched_since_s, world_now_s());
     if (lane->next_round == convoy->first_watched + convoy->n_watched &&
         ++convoy->n_counted == convoy->n_members) {
@@ -187,6 +187,14 @@ bool convoy_holds(Lane *lane)
         convoy->kind->watched(convoy, lane->execution);
     }
     return false;
+}
+
+static double reply_cost_s(const Post *receive)
+{
+    bool same_node = receive->rank->node == world.ranks[receive->peer].node;
+    if (costs_protocol(&world.stack, receive->size_bytes, same_node, false) != PROTOCOL_RENDEZVOUS)
+        return 0;
+    return costs_of_transfer(&world.stack, CARGO_REPLY, 0, same_node, receive->kernel).send_s;
 }
 
 void convoy_mark(const Lane *lane, Post *post, const Step *step)
@@ -204,6 +212,7 @@ void convoy_mark(const Lane *lane, Post *post, const Step *step)
     } else if (watch) {
         watch->n_receives++;
         watch->previous = index_of(lane, step->peer);
+        watch->reply_s = reply_cost_s(post);
     }
 }
 

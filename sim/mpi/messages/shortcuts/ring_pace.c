@@ -12,17 +12,25 @@ static bool send_waits(const Watch *watch)
     return watch->sent_s > watch->ready_s;
 }
 
+/* A rank that finds an envelope waiting replies to it before it sends its own. */
+static bool replies_first(const Watch *watch)
+{
+    return watch->incoming.announced_s <= watch->posted_s;
+}
+
 static void measure(const Watch *round, int n_lanes, int lane, double parts_s[N_PARTS])
 {
     const Watch *watch = &round[lane];
+    const Watch *sender = &round[watch->previous];
     const Passage *incoming = &watch->incoming;
-    double received_s = MAX(watch->received_s, watch->ready_s);
-    double sent_s = send_waits(watch) ? watch->sent_s : round[watch->next].incoming.due_s;
-    parts_s[SEND] = incoming->due_s - round[watch->previous].ready_s;
+    double own_due_s = round[watch->next].incoming.due_s;
+    double matched_s = MAX(incoming->announced_s, replies_first(watch) ? watch->ready_s : own_due_s);
+    double received_s = MAX(watch->received_s, matched_s);
+    parts_s[SEND] = incoming->due_s - sender->ready_s - (replies_first(sender) ? sender->reply_s : 0);
     parts_s[WIRE] = incoming->wire_s;
     parts_s[FLIGHT] = incoming->announced_s - incoming->drained_s;
-    parts_s[FETCH] = received_s - MAX(incoming->announced_s, watch->ready_s);
-    parts_s[LOCAL] = watch[n_lanes].ready_s - MAX(received_s, sent_s);
+    parts_s[FETCH] = received_s - matched_s;
+    parts_s[LOCAL] = watch[n_lanes].ready_s - MAX(received_s, send_waits(watch) ? watch->sent_s : own_due_s);
 }
 
 /* Returns how far the lane's rounds may be from the pace. */
@@ -44,16 +52,11 @@ static double fit_lane(const Watch *watches, int n_lanes, int n_rounds, int lane
             most_s[part] = round ? MAX(most_s[part], parts_s[part]) : parts_s[part];
         }
     }
-    /* A rank that comes late sends its envelope and its reply together, and one waits for the other. That
-     * passes, so the least times hold; a single round may be such a one. */
-    bool queues = send_waits(first);
-    double range_s = !queues ? 0 : n_rounds > 1 ? -2 * least_s[SEND] : least_s[SEND];
+    double range_s = 0;
     for (int part = 0; part < N_PARTS; part++)
         range_s += most_s[part] - least_s[part];
-    const double *typical_s = queues ? least_s : mean_s;
-    *pace = (Pace){typical_s[SEND], mean_s[WIRE],    mean_s[FLIGHT], typical_s[FETCH],
-                   mean_s[LOCAL],   first->previous, first->next,    (float)first->sent_bytes,
-                   queues};
+    *pace = (Pace){mean_s[SEND], mean_s[WIRE], mean_s[FLIGHT], mean_s[FETCH], first->reply_s, mean_s[LOCAL],
+                   first->previous, first->next, (float)first->sent_bytes, send_waits(first)};
     return range_s;
 }
 
@@ -79,16 +82,23 @@ void ring_pace_step(const Pace *restrict paces, int n_lanes, Stride *restrict st
     for (int lane = 0; lane < n_lanes; lane++) {
         const Pace *pace = &paces[lane];
         Stride *stride = &strides[lane];
-        double due_s = strides[pace->previous].ready_s + pace->send_s;
-        double drained_s = MAX(due_s, stride->link_free_s) + pace->wire_s;
-        stride->link_free_s = drained_s;
-        stride->received_s = MAX(drained_s + pace->flight_s, stride->ready_s) + pace->fetch_s;
+        double heard_s = strides[pace->previous].ready_s + pace->send_s + pace->wire_s + pace->flight_s;
+        stride->free_s = stride->ready_s + (heard_s <= stride->posted_s ? pace->reply_s : 0);
     }
     for (int lane = 0; lane < n_lanes; lane++) {
         const Pace *pace = &paces[lane];
         Stride *stride = &strides[lane];
-        double sent_s =
-            pace->send_waits ? strides[pace->next].received_s : stride->ready_s + paces[pace->next].send_s;
-        stride->ready_s = MAX(stride->received_s, sent_s) + pace->local_s;
+        double due_s = strides[pace->previous].free_s + pace->send_s;
+        stride->link_free_s = MAX(due_s, stride->link_free_s) + pace->wire_s;
+        double heard_s = stride->link_free_s + pace->flight_s;
+        double able_s = stride->ready_s + (heard_s <= stride->posted_s ? 0 : paces[pace->next].send_s);
+        stride->received_s = MAX(heard_s, able_s) + pace->fetch_s;
+    }
+    for (int lane = 0; lane < n_lanes; lane++) {
+        const Pace *pace = &paces[lane];
+        Stride *stride = &strides[lane];
+        double sent_s = pace->send_waits ? strides[pace->next].received_s : stride->free_s + paces[pace->next].send_s;
+        stride->posted_s = MAX(stride->received_s, sent_s);
+        stride->ready_s = stride->posted_s + pace->local_s;
     }
 }

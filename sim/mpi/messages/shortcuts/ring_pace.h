@@ -8,7 +8,8 @@ typedef struct {
     int previous, next; /* the lanes that it hears from and sends to */
     int n_sends, n_receives;
     size_t sent_bytes;
-    double ready_s; /* when its rank was free to start the round */
+    double posted_s, ready_s; /* when it began the round, and when its rank was free to send */
+    double reply_s;           /* what the reply to its incoming message costs the rank */
     double sent_s, received_s;
     Passage incoming;
 } Watch;
@@ -17,7 +18,7 @@ typedef struct {
 typedef struct {
     double send_s, wire_s, flight_s; /* until the receiver hears of it */
     double fetch_s;                  /* from the match until it has the data */
-    double local_s;
+    double reply_s, local_s;
     int previous, next;
     float sent_bytes;
     bool send_waits; /* for the receiver */
@@ -25,13 +26,13 @@ typedef struct {
 
 /* A lane between two rounds. */
 typedef struct {
-    double ready_s;
+    double posted_s, ready_s;
     double link_free_s; /* of its incoming connection */
-    double received_s;
+    double free_s, received_s; /* within a step */
 } Stride;
 
 /* The pace of `n_rounds` rounds that should be alike; the watches also hold the `ready_s` of the round after
- * them. False if they differ, as they do while traffic contends, or if one round tells too little. */
+ * them. False if they differ, as they do while traffic contends. */
 bool ring_pace_fit(const Watch *watches, int n_lanes, int n_rounds, Pace *paces);
 
 /* Moves every lane one round on. */
