@@ -8,21 +8,26 @@ TestSuite(shortcuts, .init = scratch_enter, .fini = scratch_leave);
 enum { N_RANKS = 96, N_SEEDS = 12 };
 
 #define ONE_OF(random, ...) \
-    ((const char *const[]){__VA_ARGS__})[g_rand_int_range(random, 0, G_N_ELEMENTS(((const char *const[]){__VA_ARGS__})))]
+    ((const char *const[]){ \
+        __VA_ARGS__})[g_rand_int_range(random, 0, G_N_ELEMENTS(((const char *const[]){__VA_ARGS__})))]
 
 static char *random_scenario(int seed)
 {
     g_autoptr(GRand) random = g_rand_new_with_seed(seed);
     GString *text = g_string_new(NULL);
-    g_string_printf(text, "program: ['%s', %d]\nranks: %d\ncompute: declared\n", TEST_PROGRAM("ring_mix"), seed, N_RANKS);
+    g_string_printf(text, "program: ['%s', %d]\nranks: %d\ncompute: declared\n", TEST_PROGRAM("ring_mix"),
+                    seed, N_RANKS);
     g_string_append(text, "collectives: {allreduce: ring, allgather: ring, reduce_scatter: ring}\n");
-    g_string_append_printf(text, "transport: {stack: %s, timeout: 6}\n", ONE_OF(random, "ucx", "ucx", "nccl", "ideal"));
+    g_string_append_printf(text, "transport: {stack: %s, timeout: 6}\n",
+                           ONE_OF(random, "ucx", "ucx", "nccl", "ideal"));
     g_string_append_printf(text, "platform: {tree: '2;8,12;1,%s;1,1', ", ONE_OF(random, "8", "8", "4"));
     g_string_append_printf(text, "ranks_per_node: %s, link_training: 10us}\n", ONE_OF(random, "1", "1", "4"));
     if (g_rand_boolean(random)) {
-        g_string_append_printf(text, "faults: [{%s, ", ONE_OF(random, "kind: link-degrade, link: 'node3:leaf0', width: 1x",
+        g_string_append_printf(text, "faults: [{%s, ",
+                               ONE_OF(random, "kind: link-degrade, link: 'node3:leaf0', width: 1x",
                                       "kind: latency-spike, link: 'node9:leaf1', add: 5us",
-                                      "kind: node-crash, node: node5", "kind: link-down, link: 'node2:leaf0'"));
+                                      "kind: node-crash, node: node5",
+                                      "kind: link-down, link: 'node2:leaf0'"));
         g_string_append_printf(text, "at: %dus, for: 200us}]\n", g_rand_int_range(random, 0, 600));
     }
     return g_string_free(text, false);
@@ -32,8 +37,8 @@ static double bytes_on_links(const char *folder)
 {
     CsvTable *ports = result_table(folder, "ports.csv");
     double sum = 0;
-    for (int row = 0; row < csv_table_rows(ports); row++)
-        if (csv_table_number(ports, row, "time_s") == csv_table_number(ports, csv_table_rows(ports) - 1, "time_s"))
+    for (int row = 0; row < ports->n_rows; row++)
+        if (csv_table_number(ports, row, "time_s") == csv_table_number(ports, ports->n_rows - 1, "time_s"))
             sum += csv_table_number(ports, row, "PortXmitData");
     return sum;
 }
@@ -45,11 +50,12 @@ static void compare_finished_runs(const char *scenario)
         char *on = program_output("on", rank);
         char *off = program_output("off", rank);
         cr_assert_eq(strtoul(on, &on, 10), strtoul(off, &off, 10), "rank %d's data in\n%s", rank, scenario);
-        cr_assert_float_eq(strtod(on, NULL), strtod(off, NULL), end_s / 100, "rank %d ended at%s, not%s in\n%s", rank, on,
-                           off, scenario);
+        cr_assert_float_eq(strtod(on, NULL), strtod(off, NULL), end_s / 100,
+                           "rank %d ended at%s, not%s in\n%s", rank, on, off, scenario);
     }
     if (end_s < 0.01)
-        cr_assert_float_eq(bytes_on_links("on"), bytes_on_links("off"), bytes_on_links("off") / 100, "%s", scenario);
+        cr_assert_float_eq(bytes_on_links("on"), bytes_on_links("off"), bytes_on_links("off") / 100, "%s",
+                           scenario);
 }
 
 /* Set SHORTCUT_SEEDS to try more. */
@@ -63,7 +69,9 @@ Test(shortcuts, change_no_data_or_verdict_and_no_time_by_more_than_a_percent)
         write_file("mix.yaml", scenario);
         Ran on = RUN_FAULTLINE("run", "mix.yaml", "--no-baseline", "--out", "on");
         cr_assert_leq(on.status, 1, "%s%s", scenario, on.err);
-        assert_status(RUN_FAULTLINE("run", "mix.yaml", "--no-baseline", "--set", "shortcuts=false", "--out", "off"), on.status);
+        assert_status(
+            RUN_FAULTLINE("run", "mix.yaml", "--no-baseline", "--set", "shortcuts=false", "--out", "off"),
+            on.status);
         cr_assert_str_eq(summary_text("on", "verdict"), summary_text("off", "verdict"), "%s", scenario);
         cr_assert(isnan(summary_number("off", "leapt_messages")));
         n_leapt += summary_number("on", "leapt_messages") > 0;

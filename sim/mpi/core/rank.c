@@ -184,4 +184,6 @@ void rank_stop(Rank *rank, RankLife life)
     rank->pending_s = 0;
     events_cancel(world.events, &rank->work);
     world.n_running--;
+    if (life == RANK_DEAD)
+        tenants_disturb_all(fabric_flows(world.fabric));
 }
