@@ -4,8 +4,6 @@
 #include "sim/mpi/core/finalize.h"
 #include "sim/mpi/core/guard.h"
 
-#include <unistd.h>
-
 static int start_mpi(Rank *rank)
 {
     if (rank->phase != MPI_NOT_STARTED)
@@ -40,7 +38,7 @@ EXPORTED int MPI_Query_thread(int *provided)
 
 EXPORTED int MPI_Is_thread_main(int *flag)
 {
-    *flag = gettid() == getpid();
+    *flag = rank_running() != NULL;
     return MPI_SUCCESS;
 }
 

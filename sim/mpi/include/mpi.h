@@ -108,6 +108,10 @@ MPI_CALL(int, MPI_Unpack_external,
 #undef MPI_WEIGHTS_EMPTY
 #define MPI_WEIGHTS_EMPTY ((int *)4100)
 
+/* SMPI's value, 3, is also a block size. */
+#undef MPI_DISTRIBUTE_DFLT_DARG
+#define MPI_DISTRIBUTE_DFLT_DARG (-1)
+
 #undef MPI_DUP_FN
 #define MPI_DUP_FN ((MPI_Copy_function *)1)
 #undef MPI_TYPE_DUP_FN

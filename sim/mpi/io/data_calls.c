@@ -1,9 +1,11 @@
 /* Reads and writes. Each moves its bytes in the call that starts it; a collective one also has a barrier. */
 #include "sim/mpi/comm/conference.h"
+#include "sim/mpi/core/disks.h"
 #include "sim/mpi/core/world.h"
 #include "sim/mpi/datatype/status.h"
 #include "sim/mpi/io/file.h"
 #include "sim/mpi/messages/payload.h"
+#include "sim/mpi/process/files.h"
 
 typedef enum { AT_OFFSET, AT_OWN_POINTER, AT_SHARED_POINTER, IN_RANK_ORDER } Placing;
 typedef enum { ALONE, TOGETHER } Company;
@@ -74,46 +76,65 @@ static int check_access(const OpenFile *file, const FileAccess *access, size_t s
     return access->offset < 0 ? MPI_ERR_ARG : MPI_SUCCESS;
 }
 
-/* A buffer that is timed but not touched is written as zeros. */
-static int move_payload(OpenFile *file, Payload *payload, MPI_Offset position, bool writes,
-                        size_t *moved_bytes)
+/* For a buffer that is timed but not touched. A write leaves a hole, up to its last element. */
+static ptrdiff_t pretend(const OpenFile *file, MPI_Offset position, size_t size_bytes, bool writes)
 {
+    Rank *rank = file->comm->owner;
+    size_t element_bytes = file->view.element->size_bytes;
+    MPI_Offset length = (MPI_Offset)(size_bytes / element_bytes), file_bytes = 0;
+    if (!writes && file_size(file, &file_bytes) != MPI_SUCCESS)
+        return -1;
+    if (!writes)
+        length = CLAMP(view_end(&file->view, file_bytes) - position, 0, length);
+    size_bytes = length * element_bytes;
+    disks_transfer(rank, disks_is_memory_path(file->path) ? DISK_MEMORY : DISK_SHARED,
+                   (double)(size_bytes - (writes ? element_bytes : 0)), writes);
+    g_autofree void *zeros = g_malloc0(element_bytes);
+    if (writes && view_move(&file->view, *rank_process(rank), file->shared->fd, position + length - 1, zeros,
+                            element_bytes, true) < 0)
+        return -1;
+    return (ptrdiff_t)size_bytes;
+}
+
+static ptrdiff_t move_payload(const OpenFile *file, Payload *payload, MPI_Offset position, bool writes)
+{
+    Process *process = *rank_process(file->comm->owner);
     size_t size_bytes = payload_size_bytes(payload);
-    g_autofree void *stand_in = world_carries(size_bytes) ? NULL : g_malloc0(size_bytes);
-    if (!stand_in)
-        payload_open(payload, false);
+    if (!world_carries(size_bytes))
+        return pretend(file, position, size_bytes, writes);
+    payload_open(payload, false);
     if (writes)
         payload_read(payload);
-    ptrdiff_t moved = view_move(&file->view, *rank_process(file->comm->owner), file->shared->fd, position,
-                                stand_in ? stand_in : payload->bytes, size_bytes, writes);
-    if (moved < 0)
-        return file_error();
-    *moved_bytes = (size_t)moved;
-    if (!writes)
-        payload_write(payload, *moved_bytes);
-    return MPI_SUCCESS;
+    /* With the time paid beforehand, no other rank runs between the pieces. */
+    if (file->is_atomic)
+        files_prepay(process, file->shared->fd, (off_t)size_bytes, writes);
+    ptrdiff_t moved_bytes =
+        view_move(&file->view, process, file->shared->fd, position, payload->bytes, size_bytes, writes);
+    if (!writes && moved_bytes > 0)
+        payload_write(payload, moved_bytes);
+    return moved_bytes;
 }
 
 static int move_bytes(OpenFile *file, const FileAccess *access, MPI_Status *status)
 {
     Payload payload;
     MPI_Offset position = 0;
-    size_t moved_bytes = 0;
     int error = payload_init(&payload, access->buffer, access->count, access->type);
     size_t size_bytes = payload_size_bytes(&payload);
     if (!error)
         error = check_access(file, access, size_bytes);
     if (!error)
         error = find_position(file, access, size_bytes, &position);
-    if (!error)
-        error = move_payload(file, &payload, position, access->writes, &moved_bytes);
+    ptrdiff_t moved_bytes = error ? 0 : move_payload(file, &payload, position, access->writes);
+    if (moved_bytes < 0)
+        error = file_error();
     /* A read stops at the end of the file. */
     if (!error && access->placing == AT_OWN_POINTER)
         file->position = position + (MPI_Offset)(moved_bytes / file->view.element->size_bytes);
     payload_clear(&payload);
     status_set_empty(status);
     if (status)
-        status_set_bytes(status, moved_bytes);
+        status_set_bytes(status, error ? 0 : moved_bytes);
     return error;
 }
 

@@ -8,7 +8,7 @@ static MPI_Group everyone;
 static void note_group(const char *label, MPI_Group *group)
 {
     int n_members, own, places[64], members[64];
-    MPI_Group_size(*group, &n_members);
+    MPI_Group_size(MPI_Group_f2c(MPI_Group_c2f(*group)), &n_members);
     MPI_Group_rank(*group, &own);
     for (int i = 0; i < n_members; i++)
         places[i] = i;
@@ -131,6 +131,20 @@ static void attributes(void)
     MPI_Comm_free(&copy);
 }
 
+#pragma GCC diagnostic ignored "-Wdeprecated-declarations"
+static void old_attributes(void)
+{
+    int keyval, found[2];
+    char *value;
+    MPI_Keyval_create(MPI_COMM_NULL_COPY_FN, MPI_COMM_NULL_DELETE_FN, &keyval, NULL);
+    MPI_Attr_put(WORLD, keyval, "old");
+    MPI_Attr_get(WORLD, keyval, &value, &found[0]);
+    MPI_Attr_delete(WORLD, keyval);
+    MPI_Attr_get(WORLD, keyval, &value, &found[1]);
+    MPI_Keyval_free(&keyval);
+    note_ints(value, found, 2);
+}
+
 static int say_goodbye(MPI_Comm comm, int keyval, void *value, void *state)
 {
     (void)comm, (void)keyval, (void)state;
@@ -150,7 +164,7 @@ static void names_and_info(void)
     MPI_Info_create(&info);
     MPI_Info_set(info, "colour", "red");
     MPI_Info_set(info, "shape", "round");
-    MPI_Info_dup(info, &copy);
+    MPI_Info_dup(MPI_Info_f2c(MPI_Info_c2f(info)), &copy);
     MPI_Info_delete(copy, "colour");
     MPI_Info_get_nkeys(copy, &n_keys);
     MPI_Info_get_nthkey(copy, 0, key);
@@ -185,14 +199,14 @@ static void errors(void)
     MPI_Comm comm, half;
     MPI_Comm_create_errhandler(handle_error, &handler);
     MPI_Comm_dup(WORLD, &comm);
-    MPI_Comm_set_errhandler(comm, handler);
+    MPI_Comm_set_errhandler(comm, MPI_Errhandler_f2c(MPI_Errhandler_c2f(handler)));
     MPI_Errhandler_free(&handler);
     MPI_Comm_split(comm, rank % 2, 0, &half);
     note_error("inherited", MPI_Send(&rank, 1, MPI_INT, size, 0, half), MPI_ERR_RANK);
     MPI_Comm_call_errhandler(comm, MPI_ERR_RANK);
     MPI_Comm_get_errhandler(WORLD, &handler);
     note("fatal: %d", handler == MPI_ERRORS_ARE_FATAL);
-    MPI_Comm_free(&half);
+    MPI_Comm_disconnect(&half);
     MPI_Comm_free(&comm);
 
     int error_class, code, length;
@@ -210,21 +224,33 @@ static void errors(void)
     note_error("info", MPI_Info_get_nkeys(MPI_INFO_NULL, &length), MPI_ERR_INFO);
 }
 
+static void environment(void)
+{
+    int facts[5];
+    void *memory;
+    double start_s = MPI_Wtime();
+    MPI_Get_version(&facts[0], &facts[1]);
+    MPI_Initialized(&facts[2]);
+    MPI_Query_thread(&facts[3]);
+    MPI_Is_thread_main(&facts[4]);
+    note_ints("environment", facts, 5);
+    MPI_Alloc_mem(100, MPI_INFO_NULL, &memory);
+    note("freed %d, controlled %d", MPI_Free_mem(memory), MPI_Pcontrol(1));
+    note("clock: %d %d", MPI_Wtime() >= start_s, MPI_Wtick() > 0);
+}
+
 int main(int argc, char **argv)
 {
     transcript_begin(&argc, &argv);
-    int version, subversion, started, keyval;
-    void *memory;
-    MPI_Get_version(&version, &subversion);
-    MPI_Initialized(&started);
-    MPI_Alloc_mem(100, MPI_INFO_NULL, &memory);
-    note("version %d.%d, started %d, freed %d", version, subversion, started, MPI_Free_mem(memory));
+    environment();
     MPI_Comm_group(WORLD, &everyone);
     groups();
     constructors();
     attributes();
+    old_attributes();
     names_and_info();
     errors();
+    int keyval;
     MPI_Comm_create_keyval(MPI_COMM_NULL_COPY_FN, say_goodbye, &keyval, NULL);
     MPI_Comm_set_attr(MPI_COMM_SELF, keyval, "goodbye");
     return transcript_end();

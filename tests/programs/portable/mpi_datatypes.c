@@ -73,6 +73,8 @@ static void bottom_and_backwards(void)
     MPI_Pack(&row[5], 1, backwards, packed, sizeof packed, &(int){12}, MPI_COMM_WORLD);
     note_ints("bottom, backwards", packed, LENGTH(packed));
     note_shape("backwards", backwards);
+    MPI_Type_get_true_extent(backwards, &addresses[0], &addresses[1]);
+    note("from %ld, %ld bytes", (long)addresses[0], (long)addresses[1]);
     note("empty: %ld", (long)extent_of(empty));
     MPI_Type_free(&absolute);
     MPI_Type_free(&backwards);
@@ -128,8 +130,12 @@ static void reduce_locally(uint64_t *state)
 {
     const MPI_Op ops[] = {MPI_SUM, MPI_PROD, MPI_MAX,  MPI_MIN, MPI_LAND,
                           MPI_LOR, MPI_LXOR, MPI_BAND, MPI_BOR, MPI_BXOR};
-    for (int k = 0; k < LENGTH(ops); k++)
-        reduce_integers(state, ops[k]);
+    for (int k = 0; k < LENGTH(ops); k++) {
+        int commutes;
+        MPI_Op_commutative(ops[k], &commutes);
+        note("commutes: %d", commutes);
+        reduce_integers(state, MPI_Op_f2c(MPI_Op_c2f(ops[k])));
+    }
     for (int k = 0; k < 4; k++) {
         REDUCE_AS(float, MPI_FLOAT, ops[k], draw(state, 999) / 7.0 - 50);
         REDUCE_AS(double, MPI_DOUBLE, ops[k], draw(state, 999) / 7.0 - 50);

@@ -85,7 +85,12 @@ static void matched_probes(void)
     MPI_Mprobe(left, 7, WORLD, &first, &status);
     while (!found)
         MPI_Improbe(left, 7, WORLD, &found, &second, &status);
+    second = MPI_Message_f2c(MPI_Message_c2f(second));
     MPI_Mrecv(&value, 1, MPI_INT, &second, &status);
+    MPI_Fint integers[sizeof status / sizeof(MPI_Fint)];
+    MPI_Status_c2f(&status, integers);
+    memset(&status, 0, sizeof status);
+    MPI_Status_f2c(integers, &status);
     note_status("second", &status, value);
     MPI_Imrecv(&value, 1, MPI_INT, &first, &request);
     for (found = 0; !found;)
@@ -114,6 +119,7 @@ static void cancelling(void)
     MPI_Status status;
     int value, cancelled, *largest_tag, found;
     MPI_Irecv(&value, 1, MPI_INT, left, 9, WORLD, &request);
+    request = MPI_Request_f2c(MPI_Request_c2f(request));
     MPI_Cancel(&request);
     MPI_Wait(&request, &status);
     MPI_Test_cancelled(&status, &cancelled);

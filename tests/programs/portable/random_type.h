@@ -42,7 +42,7 @@ static inline MPI_Datatype random_array(uint64_t *state, MPI_Datatype item)
         grid[i] = 1 + draw(state, 2);
         distributions[i] = draw(state, 2) ? MPI_DISTRIBUTE_BLOCK : MPI_DISTRIBUTE_CYCLIC;
         block_sizes[i] =
-            distributions[i] == MPI_DISTRIBUTE_CYCLIC ? 1 + draw(state, 2) : MPI_DISTRIBUTE_DFLT_DARG;
+            distributions[i] == MPI_DISTRIBUTE_CYCLIC ? 1 + draw(state, 3) : MPI_DISTRIBUTE_DFLT_DARG;
     }
     MPI_Datatype type;
     int n_parts = grid[0] * grid[1];

@@ -15,9 +15,13 @@ static int rank, size;
 static char transcript[1 << 20];
 static int transcript_length;
 
+/* Between them, the programs start MPI in both ways. */
 static inline void transcript_begin(int *argc, char ***argv)
 {
-    MPI_Init(argc, argv);
+    if (*argc > 1)
+        MPI_Init(argc, argv);
+    else
+        MPI_Init_thread(argc, argv, MPI_THREAD_FUNNELED, &(int){0});
     MPI_Comm_rank(MPI_COMM_WORLD, &rank);
     MPI_Comm_size(MPI_COMM_WORLD, &size);
 }

@@ -1,0 +1,99 @@
+/* What goes wrong, or has no counterpart, on a real MPI. Usage: mpi_mishaps CASE, on two ranks. */
+#include <mpi.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+enum { WINDOW_BYTES = 10000000 };
+
+static int rank;
+
+static MPI_Win new_window(void)
+{
+    void *base;
+    MPI_Win window;
+    MPI_Win_allocate(WINDOW_BYTES, 1, MPI_INFO_NULL, MPI_COMM_WORLD, &base, &window);
+    return window;
+}
+
+/* After a second, rank 0 reads rank 1's window while rank 1 computes. */
+static void get(void)
+{
+    MPI_Win window = new_window();
+    sleep(rank == 0 ? 1 : 100);
+    if (rank == 0) {
+        void *copy = malloc(WINDOW_BYTES);
+        double start_s = MPI_Wtime();
+        MPI_Win_lock(MPI_LOCK_SHARED, 1, MPI_MODE_NOCHECK, window);
+        MPI_Get(copy, WINDOW_BYTES, MPI_BYTE, 1, 0, WINDOW_BYTES, MPI_BYTE, window);
+        MPI_Win_unlock(1, window);
+        printf("%.9f\n", MPI_Wtime() - start_s);
+        free(copy);
+    }
+    MPI_Win_free(&window);
+}
+
+static void overrun(void)
+{
+    MPI_Win window = new_window();
+    MPI_Win_fence(0, window);
+    MPI_Put(&rank, 1, MPI_INT, 1 - rank, WINDOW_BYTES - 3, 1, MPI_INT, window);
+    MPI_Win_fence(0, window);
+}
+
+static void deadlock(void)
+{
+    MPI_Win window = new_window();
+    MPI_Win_lock(MPI_LOCK_EXCLUSIVE, rank, 0, window);
+    MPI_Barrier(MPI_COMM_WORLD);
+    MPI_Win_lock(MPI_LOCK_EXCLUSIVE, 1 - rank, 0, window);
+}
+
+static void mismatch(void)
+{
+    MPI_Comm comm;
+    if (rank == 0)
+        MPI_Comm_dup(MPI_COMM_WORLD, &comm);
+    else
+        MPI_Comm_split(MPI_COMM_WORLD, 0, 0, &comm);
+}
+
+static void port(void)
+{
+    char name[MPI_MAX_PORT_NAME];
+    MPI_Open_port(MPI_INFO_NULL, name);
+}
+
+/* For timing-only runs: 8 GB a rank, from a buffer that is not there. */
+static void large_file(void)
+{
+    enum { COUNT = 1000000000 };
+    MPI_File file;
+    MPI_Status status;
+    MPI_Offset size_bytes;
+    int count;
+    MPI_File_open(MPI_COMM_WORLD, "large", MPI_MODE_CREATE | MPI_MODE_RDWR | MPI_MODE_DELETE_ON_CLOSE,
+                  MPI_INFO_NULL, &file);
+    MPI_File_write_at_all(file, 8LL * COUNT * rank, &count, COUNT, MPI_DOUBLE, &status);
+    MPI_File_get_size(file, &size_bytes);
+    MPI_File_read_at_all(file, size_bytes - 4LL * COUNT, &count, COUNT, MPI_DOUBLE, &status);
+    MPI_Get_count(&status, MPI_DOUBLE, &count);
+    MPI_File_close(&file);
+    printf("%lld bytes, read %d\n", size_bytes, count);
+}
+
+int main(int argc, char **argv)
+{
+    const struct {
+        const char *name;
+        void (*run)(void);
+    } cases[] = {{"get", get},           {"overrun", overrun}, {"deadlock", deadlock},
+                 {"mismatch", mismatch}, {"port", port},       {"large-file", large_file}};
+    MPI_Init(&argc, &argv);
+    MPI_Comm_rank(MPI_COMM_WORLD, &rank);
+    for (size_t i = 0; argc == 2 && i < sizeof cases / sizeof *cases; i++)
+        if (strcmp(argv[1], cases[i].name) == 0)
+            cases[i].run();
+    return MPI_Finalize();
+}
