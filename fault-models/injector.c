@@ -1,99 +1,128 @@
 #include "fault-models/injector.h"
 
+#include "fault-models/injection.h"
+#include "fault-models/synthesis/source.h"
+#include "sim/base/error.h"
+
 #include <math.h>
 
-typedef struct {
-    Fault fault;
-    Injector *injector;
-    int index;
-    Timer start, end;
-} Injection;
+enum { MOST_FAULTS = 1000000 };
 
 struct Injector {
     InjectorSetup setup;
+    Stage stage;
+    SourceSetup source_setup;
+    GPtrArray *specs;   /* borrowed, or among the members */
+    GPtrArray *members; /* of presets and traces */
+    GPtrArray *sources;
+    GPtrArray *followers; /* the sources with `after` */
     GPtrArray *injections;
 };
 
-static char *target_name(const PartNames *names, Part part)
+typedef struct {
+    char text[16];
+} SavedKey;
+
+static SavedKey saved_key(guint index)
 {
-    if (part.kind == PART_RANK)
-        return g_strdup_printf("rank%d", part.index);
-    return part.kind == PART_FABRIC ? g_strdup("fabric") : names->name(names->self, part);
+    SavedKey key;
+    g_snprintf(key.text, sizeof key.text, "%u", index);
+    return key;
 }
 
-static void append_keys(GString *keys, const Param *params, const void *config)
+static void spawn(void *self, const FaultSpec *drawn, Part target)
 {
-    for (const Param *param = params; param && param->key; param++) {
-        if (!param_is_set(param, config))
-            continue;
-        g_autofree char *value = param_format(param, config);
-        g_autofree char *quoted = strpbrk(value, " \t'\"\\#") ? g_shell_quote(value) : g_strdup(value);
-        g_string_append_printf(keys, " %s=%s", param->key, quoted);
+    Injector *injector = self;
+    guint index = injector->injections->len;
+    if (index == MOST_FAULTS) {
+        const JobHooks *job = &injector->setup.hooks->job;
+        job->refuse(job->self,
+                    "the scenario makes over 1,000,000 faults; raise 'mtbf', or set 'until' or 'limit'");
+        return;
     }
+    const json_t *saved = json_object_get(injector->setup.saved, saved_key(index).text);
+    g_ptr_array_add(injector->injections, injection_new(&injector->stage, (int)index, drawn, target, saved));
 }
 
-static void start_fault(Timer *timer)
+static void tell_followers(Stage *stage, const Fault *fault)
 {
-    Injection *injection = OWNER_OF(timer, Injection, start);
-    const InjectorSetup *setup = &injection->injector->setup;
-    const FaultSpec *spec = injection->fault.spec;
-    double now_s = setup->events->now_s;
-
-    g_autofree char *target = target_name(setup->names, injection->fault.target);
-    g_autoptr(GString) keys = g_string_new(spec->model->name);
-    append_keys(keys, fault_spec_params, spec);
-    append_keys(keys, spec->model->params, spec->config);
-    record(setup->recorder,
-           (Record){RECORD_FAULT_START, injection->index, now_s, {0}, spec->model->name, target, keys->str});
-
-    double for_s = isnan(spec->for_s) && spec->model->reboots ? setup->reboot_s : spec->for_s;
-    if (!isnan(for_s))
-        events_set(setup->events, &injection->end, now_s + for_s);
-    spec->model->begin(&injection->fault, setup->hooks);
+    const GPtrArray *followers = OWNER_OF(stage, Injector, stage)->followers;
+    for (guint i = 0; fault->spec->synthesis.id && i < followers->len; i++)
+        source_follow(followers->pdata[i], fault->spec->synthesis.id, fault->target);
 }
 
-static void end_fault(Timer *timer)
+static bool check_leader(const GPtrArray *specs, const char *after, GError **error)
 {
-    Injection *injection = OWNER_OF(timer, Injection, end);
-    const InjectorSetup *setup = &injection->injector->setup;
-    record(setup->recorder, (Record){RECORD_FAULT_END, injection->index, setup->events->now_s});
-    injection->fault.spec->model->end(&injection->fault, setup->hooks);
+    g_autoptr(GPtrArray) ids = g_ptr_array_new();
+    for (guint i = 0; i < specs->len; i++) {
+        char *id = ((const FaultSpec *)specs->pdata[i])->synthesis.id;
+        if (g_strcmp0(id, after) == 0)
+            return true;
+        if (id)
+            g_ptr_array_add(ids, id);
+    }
+    g_ptr_array_add(ids, NULL);
+    return error_unknown(error, "fault id", after, (const char *const *)ids->pdata);
 }
 
-static void injection_free(void *data)
+static bool add_source(Injector *injector, const FaultSpec *spec, int entry, int stream, GError **error)
 {
-    Injection *injection = data;
-    events_cancel(injection->fault.events, &injection->start);
-    events_cancel(injection->fault.events, &injection->end);
-    gsl_rng_free(injection->fault.random);
-    g_free(injection->fault.state);
-    g_free(injection);
+    if (spec->synthesis.after && !check_leader(injector->setup.specs, spec->synthesis.after, error))
+        return false;
+    Source *source = source_new(&injector->source_setup, spec, entry, stream, error);
+    if (!source)
+        return false;
+    g_ptr_array_add(injector->specs, (void *)spec);
+    g_ptr_array_add(injector->sources, source);
+    if (spec->synthesis.after)
+        g_ptr_array_add(injector->followers, source);
+    return true;
+}
+
+static bool add_collection(Injector *injector, const FaultSpec *spec, int entry, int stream, GError **error)
+{
+    gsl_rng *random = random_stream_new(injector->setup.seed, "collection", stream);
+    guint first = injector->members->len;
+    bool is_valid = spec->model->expand(spec, injector->setup.names, random, injector->members, error);
+    for (guint i = first; is_valid && i < injector->members->len; i++) {
+        FaultSpec *member = injector->members->pdata[i];
+        if (!member->synthesis.id)
+            member->synthesis.id = g_strdup(spec->synthesis.id);
+        is_valid =
+            add_source(injector, member, entry,
+                       member->stream == PARAM_UNSET ? source_draw_stream(random) : member->stream, error);
+    }
+    gsl_rng_free(random);
+    return is_valid;
+}
+
+static bool add_spec(Injector *injector, const FaultSpec *spec, int entry, GError **error)
+{
+    int stream = spec->stream == PARAM_UNSET ? entry : spec->stream;
+    if (spec->model->expand)
+        return add_collection(injector, spec, entry, stream, error);
+    return fault_spec_resolve(spec, injector->setup.names, &(Part){0}, error) &&
+           add_source(injector, spec, entry, stream, error);
 }
 
 Injector *injector_new(const InjectorSetup *setup, GError **error)
 {
     Injector *injector = g_new(Injector, 1);
-    *injector = (Injector){*setup, g_ptr_array_new_with_free_func(injection_free)};
+    const json_t *step = json_object_get(setup->saved, "step");
+    *injector = (Injector){*setup,
+                           {&injector->setup, step ? (int)json_integer_value(step) : -1, g_ptr_array_new(),
+                            g_ptr_array_new(), tell_followers},
+                           {setup->names, setup->events, setup->seed, spawn, injector},
+                           .specs = g_ptr_array_new(),
+                           .members = g_ptr_array_new_with_free_func((GDestroyNotify)fault_spec_free),
+                           .sources = g_ptr_array_new_with_free_func((GDestroyNotify)source_free),
+                           .followers = g_ptr_array_new(),
+                           .injections = g_ptr_array_new_with_free_func((GDestroyNotify)injection_free)};
     for (guint i = 0; i < setup->specs->len; i++) {
-        const FaultSpec *spec = setup->specs->pdata[i];
-        Part target;
-        if (!fault_spec_resolve(spec, setup->names, &target, error)) {
+        if (!add_spec(injector, setup->specs->pdata[i], (int)i, error)) {
             injector_free(injector);
             return NULL;
         }
-        Injection *injection = g_new(Injection, 1);
-        *injection = (Injection){{.spec = spec,
-                                  .config = spec->config,
-                                  .target = target,
-                                  .events = setup->events,
-                                  .random = random_stream_new(setup->seed, "fault", i),
-                                  .state = g_malloc0(spec->model->state_size)},
-                                 injector,
-                                 (int)i,
-                                 .start = {start_fault, .background = true},
-                                 .end = {end_fault}};
-        g_ptr_array_add(injector->injections, injection);
-        events_set(setup->events, &injection->start, spec->at_s);
     }
     return injector;
 }
@@ -101,17 +130,51 @@ Injector *injector_new(const InjectorSetup *setup, GError **error)
 void injector_free(Injector *injector)
 {
     g_ptr_array_unref(injector->injections);
+    g_ptr_array_unref(injector->followers);
+    g_ptr_array_unref(injector->sources);
+    g_ptr_array_unref(injector->members);
+    g_ptr_array_unref(injector->specs);
+    g_ptr_array_unref(injector->stage.awaiting_step);
+    g_ptr_array_unref(injector->stage.watching);
     g_free(injector);
+}
+
+const GPtrArray *injector_specs(const Injector *injector)
+{
+    return injector->specs;
+}
+
+bool injector_watches_calls(const Injector *injector)
+{
+    for (guint i = 0; i < injector->specs->len; i++)
+        if (fault_spec_watches_calls(injector->specs->pdata[i]))
+            return true;
+    return false;
+}
+
+void injector_watch(Injector *injector, const WatchedCall *call, GArray *tamperings)
+{
+    stage_watch(&injector->stage, call, tamperings);
+}
+
+void injector_reach_step(Injector *injector, int step)
+{
+    stage_reach_step(&injector->stage, step);
 }
 
 void injector_record_hits(const Injector *injector)
 {
+    for (guint i = 0; i < injector->injections->len; i++)
+        injection_record_hits(injector->injections->pdata[i]);
+}
+
+json_t *injector_save(const Injector *injector)
+{
+    json_t *saved = json_pack("{s:i}", "step", injector->stage.step);
     for (guint i = 0; i < injector->injections->len; i++) {
-        const Injection *injection = injector->injections->pdata[i];
-        if (injection->fault.cause.hits)
-            record(injector->setup.recorder, (Record){RECORD_FAULT_HITS,
-                                                      injection->index,
-                                                      injector->setup.events->now_s,
-                                                      {(double)injection->fault.cause.hits}});
+        json_t *state = injection_save(injector->injections->pdata[i]);
+        if (state)
+            json_object_set_new(saved, saved_key(i).text, state);
     }
+    return saved;
 }

@@ -11,6 +11,10 @@ typedef struct {
     /* Makes the compute of a node or a rank take `slowdown` times as long. A second call replaces the first.
      */
     void (*slow)(void *self, Cause *cause, Part part, double slowdown);
+    /* Stops the ranks of a node, or one rank, while their adapters go on answering. */
+    void (*freeze)(void *self, Cause *cause, Part part);
     /* Ends whatever this cause does. */
     void (*release)(void *self, Cause *cause);
+    /* Ends the run as bad input. */
+    void (*refuse)(void *self, const char *why);
 } JobHooks;

@@ -21,6 +21,7 @@ typedef enum {
                            values[1]: 1 if inferred from the period of collectives. Precedes its line. */
     RECORD_EVENT,       /* name, target, text: a row of recovery.csv */
     RECORD_FAULT_START, /* index: the fault, the same in every attempt; name: its kind; target;
+                           values[0]: its entry of `faults`;
                            text: the keys that replay it, as --fault takes them */
     RECORD_FAULT_END,   /* index */
     RECORD_FAULT_HITS,  /* index; values[0]: what it has touched in this attempt */

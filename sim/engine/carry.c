@@ -32,13 +32,14 @@ void carry_start(Carry *carry)
         fabric_restore_counters(world.fabric, json_object_get(carry->saved, "counters"));
 }
 
-void carry_record(const Carry *carry)
+void carry_record(const Carry *carry, json_t *more)
 {
     json_t *nodes = json_array();
     for (int i = 0; i < carry->allocation.n_ranks; i++)
         json_array_append_new(nodes, json_integer(carry->allocation.nodes[i]));
     json_t *saved = json_pack("{s:f s:f s:o s:o}", "started_s", carry->started_s, "ended_s", world_now_s(),
                               "nodes", nodes, "counters", fabric_save_counters(world.fabric));
+    json_object_update_new(saved, more);
     g_autofree char *text = json_dumps(saved, JSON_COMPACT);
     record(world.recorder, (Record){RECORD_CARRY, .time_s = world_now_s(), .text = text});
     json_decref(saved);

@@ -17,5 +17,5 @@ Carry *carry_load(const char *path, int n_ranks, GError **error);
 /* As this attempt starts, once the faults have been replayed. */
 void carry_start(Carry *carry);
 
-/* As this attempt ends. */
-void carry_record(const Carry *carry);
+/* As this attempt ends. Takes `more`, whose members the next attempt finds in `saved`. */
+void carry_record(const Carry *carry, json_t *more);

@@ -9,6 +9,8 @@
 #include "sim/mpi/core/nodes.h"
 #include "sim/mpi/core/steps.h"
 #include "sim/mpi/core/world.h"
+#include "sim/mpi/faults/freezer.h"
+#include "sim/mpi/faults/interception.h"
 #include "sim/mpi/host/smpi_host.h"
 #include "sim/scenario/scenario.h"
 
@@ -44,11 +46,19 @@ static _Noreturn void end_with_error(const GError *error)
     end_with(is_ours ? ENDING_FAILED : ENDING_REFUSED, "", error->message);
 }
 
+static void refuse(void *self G_GNUC_UNUSED, const char *why)
+{
+    end_with(ENDING_REFUSED, "", why);
+}
+
 static void conclude(Ending ending, const char *who, const char *why)
 {
+    if (interception_refusal())
+        end_with(ENDING_REFUSED, "", interception_refusal());
     closing_records_write(profile);
     injector_record_hits(injector);
-    carry_record(carry);
+    carry_record(carry, json_pack("{s:o s:o}", "faults", injector_save(injector), "symptoms",
+                                  interception_conclude()));
     GError *error = NULL;
     if (profile && options.profile_path && !profile_save(profile, options.profile_path, &error))
         end_with(ENDING_FAILED, "", error->message);
@@ -62,6 +72,9 @@ static void write_if_new(Recorder *recorder, const Record *item)
     (void)recorder;
     if (item->time_s > carry->ended_s || world.ranks || item->kind == RECORD_COLUMNS)
         pipe_recorder->write(pipe_recorder, item);
+    bool is_printed_step = item->kind == RECORD_STEP && item->values[1] == 0;
+    if (is_printed_step)
+        interception_reach_step(item->index);
 }
 
 static bool build_cluster(GError **error)
@@ -83,11 +96,13 @@ static bool build_cluster(GError **error)
         return false;
     world.fabric = fabric_new(world.platform, world.events, world.recorder, scenario->seed);
     names = scenario_part_names(scenario, world.platform);
-    hooks = (Hooks){fabric_hooks(world.fabric), nodes_hooks()};
+    hooks = (Hooks){fabric_hooks(world.fabric), freezer_extend(nodes_hooks())};
+    hooks.job.refuse = refuse;
     double reboot_s = scenario->recovery.policy == POLICY_NONE ? NAN : scenario->recovery.restart_delay_s;
-    injector = injector_new(&(InjectorSetup){scenario->faults, &names, &hooks, world.events, world.recorder,
-                                             scenario->seed, reboot_s},
-                            error);
+    injector =
+        injector_new(&(InjectorSetup){scenario->faults, &names, &hooks, world.events, world.recorder,
+                                      scenario->seed, reboot_s, json_object_get(carry->saved, "faults")},
+                     error);
     return injector;
 }
 
@@ -101,6 +116,7 @@ static void start_job(void)
     carry_start(carry);
     world_populate(carry->allocation.nodes, scenario->ranks);
     nodes_take_ranks();
+    interception_start(injector, json_object_get(carry->saved, "symptoms"));
     fabric_record_ports(world.fabric);
     ending_set_time_limit(scenario->runtime.time_limit_s);
     record(world.recorder, (Record){RECORD_START, .time_s = world_now_s()});

@@ -1,5 +1,6 @@
 #include "sim/job/fault_log.h"
 
+#include "fault-models/keys.h"
 #include "sim/base/csv.h"
 #include "sim/job/folder.h"
 #include "sim/job/summary.h"
@@ -17,6 +18,7 @@ struct FaultLog {
     char *path;
     GPtrArray *entries; /* in order of their start */
     GHashTable *by_index;
+    GHashTable *fruitful; /* the entries of `faults` of which one has started */
     bool has_changed;
 };
 
@@ -33,7 +35,7 @@ FaultLog *fault_log_new(const char *folder)
 {
     FaultLog *log = g_new(FaultLog, 1);
     *log = (FaultLog){folder_add(folder, "faults.csv"), g_ptr_array_new_with_free_func(entry_free),
-                      g_hash_table_new(NULL, NULL), true};
+                      g_hash_table_new(NULL, NULL), g_hash_table_new(NULL, NULL), true};
     return log;
 }
 
@@ -42,6 +44,7 @@ void fault_log_free(FaultLog *log)
     g_free(log->path);
     g_ptr_array_unref(log->entries);
     g_hash_table_unref(log->by_index);
+    g_hash_table_unref(log->fruitful);
     g_free(log);
 }
 
@@ -55,6 +58,7 @@ void fault_log_take(FaultLog *log, const Record *record)
                          g_strdup(record->text)};
         g_ptr_array_add(log->entries, entry);
         g_hash_table_insert(log->by_index, GINT_TO_POINTER(record->index), entry);
+        g_hash_table_add(log->fruitful, GINT_TO_POINTER((int)record->values[0]));
     } else if (entry && record->kind == RECORD_FAULT_END) {
         entry->end_s = record->time_s;
     } else if (entry) {
@@ -94,6 +98,23 @@ double fault_log_last_start_s(const FaultLog *log, double time_s)
     return NAN;
 }
 
+bool fault_log_write_replay(const FaultLog *log, const Scenario *scenario, const char *folder, GError **error)
+{
+    if (!log->entries->len)
+        return true;
+    g_autoptr(GPtrArray) faults = g_ptr_array_new_with_free_func((GDestroyNotify)fault_spec_free);
+    for (guint i = 0; i < log->entries->len; i++) {
+        FaultSpec *spec = fault_spec_parse(((const Entry *)log->entries->pdata[i])->keys, error);
+        if (!spec)
+            return false;
+        g_ptr_array_add(faults, spec);
+    }
+    Scenario fixed = *scenario;
+    fixed.faults = faults;
+    g_autofree char *yaml = scenario_to_yaml(&fixed, error);
+    return yaml && folder_write(folder, "replay.yaml", yaml, error);
+}
+
 void fault_log_summarise(const FaultLog *log, const Scenario *scenario, json_t *summary)
 {
     double hits = 0;
@@ -107,11 +128,13 @@ void fault_log_summarise(const FaultLog *log, const Scenario *scenario, json_t *
     }
     for (guint i = 0; i < scenario->faults->len; i++) {
         const FaultSpec *spec = scenario->faults->pdata[i];
-        if (!g_hash_table_contains(log->by_index, GINT_TO_POINTER(i)) && ++n_idle <= MOST_WARNINGS)
+        if (!g_hash_table_contains(log->fruitful, GINT_TO_POINTER(i)) && ++n_idle <= MOST_WARNINGS)
             summary_warn(summary,
                          "faults.%u (%s) touched nothing: it had not started when the job ended, at %g s", i,
                          spec->model->name, summary_figure(summary, "time_s"));
     }
+    if (*summary_string(summary, "fault_missed"))
+        summary_warn(summary, "%s", summary_string(summary, "fault_missed"));
     if (n_idle > MOST_WARNINGS)
         summary_warn(summary, "%d more faults touched nothing", n_idle - MOST_WARNINGS);
     summary_set_figure(summary, "faults", log->entries->len);

@@ -20,5 +20,9 @@ bool fault_log_flush(FaultLog *log, GError **error);
 /* When the last fault to start by `time_s` did; NAN if none had. */
 double fault_log_last_start_s(const FaultLog *log, double time_s);
 
+/* Writes replay.yaml, if any fault has started: the scenario with just those faults, each spelt out. */
+bool fault_log_write_replay(const FaultLog *log, const Scenario *scenario, const char *folder,
+                            GError **error);
+
 /* Adds `faults` and `fault_hits`, and warns of faults that touched nothing. */
 void fault_log_summarise(const FaultLog *log, const Scenario *scenario, json_t *summary);

@@ -260,6 +260,7 @@ json_t *results_finish(Results *results, GError **error)
 {
     results_flush(results, NULL);
     g_hash_table_foreach(results->tables, close_table, results);
+    fault_log_write_replay(results->faults, results->scenario, results->folder, first_error(results));
     g_autoptr(json_t) summary = summarise(results);
     bool is_written = !results->error;
     if (!is_written)

@@ -1,6 +1,7 @@
 #include "sim/job/verdict.h"
 
 #include "sim/base/csv.h"
+#include "sim/base/digest.h"
 #include "sim/job/summary.h"
 
 #include <math.h>
@@ -29,7 +30,7 @@ static const char *diverged_metric(const json_t *summary, const json_t *twin)
 static bool results_differ(const json_t *summary, const json_t *twin)
 {
     return !json_equal(json_object_get(summary, "metrics"), json_object_get(twin, "metrics")) ||
-           !g_str_equal(summary_string(summary, "result_digest"), summary_string(twin, "result_digest"));
+           digests_differ(summary_string(summary, "result_digest"), summary_string(twin, "result_digest"));
 }
 
 static bool has_recovered(const json_t *summary)

@@ -2,6 +2,7 @@
 
 #include "sim/base/error.h"
 #include "sim/base/paths.h"
+#include "sim/fabric/part_names.h"
 #include "sim/scenario/sections.h"
 
 #include <string.h>
@@ -61,6 +62,9 @@ static bool resolve_program(Scenario *scenario, const Doc *typed, GError **error
 static Scenario *resolve(const Doc *root, GError **error)
 {
     g_autoptr(Scenario) scenario = sections_read(root, error);
+    /* Set here, so that the healthy twin inherits it. */
+    if (scenario)
+        scenario->runtime.watch_values |= faults_corrupt(scenario->faults);
     return scenario && resolve_program(scenario, doc_get(root, "program"), error) ? g_steal_pointer(&scenario)
                                                                                   : NULL;
 }
@@ -167,22 +171,9 @@ Scenario *scenario_load_platform(const char *name_or_file, const char *const *se
     return root ? sections_read(root, error) : NULL;
 }
 
-static bool find_part(const void *platform, PartKind kind, const char *name, Part *out, GError **error)
-{
-    return platform_find(platform, kind, name, out, error);
-}
-
-static char *name_part(const void *platform, Part part)
-{
-    return platform_name(platform, part);
-}
-
-static int count_parts(const void *platform, PartKind kind)
-{
-    return platform_count(platform, kind);
-}
-
 PartNames scenario_part_names(const Scenario *scenario, const Platform *platform)
 {
-    return (PartNames){platform, find_part, name_part, count_parts, scenario->ranks};
+    PartNames names = platform_part_names(platform);
+    names.n_ranks = scenario->ranks;
+    return names;
 }

@@ -3,13 +3,15 @@
 #include "sim/mpi/core/ending.h"
 #include "sim/mpi/core/finalize.h"
 #include "sim/mpi/core/guard.h"
+#include "sim/mpi/messages/interceptor.h"
 
 static int start_mpi(Rank *rank)
 {
     if (rank->phase != MPI_NOT_STARTED)
         ending_abort(rank, "called MPI_Init twice");
+    int error = interceptor ? interceptor->init(rank) : MPI_SUCCESS;
     rank->phase = MPI_STARTED;
-    return call_leave(rank, MPI_COMM_WORLD, MPI_SUCCESS);
+    return call_leave(rank, MPI_COMM_WORLD, error);
 }
 
 EXPORTED int MPI_Init(int *argc, char ***argv)

@@ -23,6 +23,11 @@ const Param runtime_params[] = {
     {"shortcuts", PARAM_FLAG, offsetof(RuntimeConfig, shortcuts), "true",
      .help =
          "Whether undisturbed, repeating rounds of a collective may be timed without running each message"},
+    {"watch_values", PARAM_FLAG, offsetof(RuntimeConfig, watch_values),
+     .help =
+         "Looks in the results of collectives for NaN and for replicas that differ; on if a fault corrupts"},
+    {"list_calls", PARAM_FLAG, offsetof(RuntimeConfig, list_calls),
+     .help = "Writes calls.csv: each call that a fault could strike, with its `nth`"},
     {"time_limit", PARAM_TIME, offsetof(RuntimeConfig, time_limit_s), "365d",
      .help = "Simulated time after which the job counts as hung"},
     {0},

@@ -18,6 +18,8 @@ typedef struct {
     char *stdin_path;
     double time_limit_s;
     bool shortcuts;
+    bool watch_values;
+    bool list_calls;
 } RuntimeConfig;
 
 typedef struct {

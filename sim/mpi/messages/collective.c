@@ -5,6 +5,7 @@
 #include "sim/mpi/core/world.h"
 #include "sim/mpi/messages/algorithm_log.h"
 #include "sim/mpi/messages/executor.h"
+#include "sim/mpi/messages/interceptor.h"
 
 typedef enum { NOBODY, THE_ROOT, EVERYONE } Holder;
 typedef enum { ONE_BLOCK, EQUAL_BLOCKS, VARIED_BLOCKS } Shape;
@@ -45,6 +46,7 @@ typedef struct {
     Execution execution;
     Operand input, output;
     InPlace in_place;
+    Tap *tap;
 } CollectiveRequest;
 
 static bool holds(Role role, const Collective *call)
@@ -67,14 +69,36 @@ static char *own_block(const Operand *operand, const Collective *call)
            (operand->offsets ? operand->offsets[call->rank] : (ptrdiff_t)call->count * call->rank);
 }
 
+static bool is_bcast_root(const Collective *call)
+{
+    return call->operation == COLL_BCAST && call->rank == call->root;
+}
+
+static void tap_input(CollectiveRequest *self)
+{
+    const Collective *call = &self->execution.call;
+    const Operand *output = &self->output;
+    if (self->in_place == INPUT_IS_OUTPUT || is_bcast_root(call))
+        self->tap->input(self->tap, operand_type(output), output->bytes, output->size_bytes);
+    else if (self->in_place == INPUT_IN_OUTPUT)
+        self->tap->input(self->tap, operand_type(output), own_block(output, call),
+                         own_block_bytes(output, forms[call->operation].output, call));
+    else
+        self->tap->input(self->tap, operand_type(&self->input), self->input.bytes, self->input.size_bytes);
+}
+
+/* Under faults a result may arrive in part, and the rest must then be what the program had there. */
 static void open_buffers(CollectiveRequest *self)
 {
     const Collective *call = &self->execution.call;
-    operand_open(&self->input, self->in_place == INPUT_COPIES_OUTPUT);
-    operand_open(&self->output, false);
+    operand_open(&self->input, self->in_place == INPUT_COPIES_OUTPUT || self->tap);
+    operand_open(&self->output, self->tap);
     operand_read(&self->input);
-    if (self->execution.in_place || call->operation == COLL_BCAST || call->operation == COLL_EXSCAN)
+    if (self->execution.in_place || call->operation == COLL_BCAST || call->operation == COLL_EXSCAN ||
+        interceptor)
         operand_read(&self->output);
+    if (G_UNLIKELY(self->tap))
+        tap_input(self);
     char **buffers = self->execution.buffers;
     buffers[BUFFER_INPUT] = self->in_place == INPUT_IS_OUTPUT   ? self->output.bytes
                             : self->in_place == INPUT_IN_OUTPUT ? own_block(&self->output, call)
@@ -94,11 +118,26 @@ static void start(Request *request)
     execution_start(&self->execution);
 }
 
+static void show_result(CollectiveRequest *self)
+{
+    const Collective *call = &self->execution.call;
+    const Operand *output = &self->output;
+    if (!self->execution.carries)
+        return;
+    if (is_bcast_root(call))
+        operand_read(output);
+    else if (self->tap)
+        self->tap->output(self->tap, operand_type(output), output->bytes, output->size_bytes);
+    interceptor->result(&self->request, self->execution.meeting, output);
+}
+
 static void finished(Execution *execution, int error)
 {
     CollectiveRequest *self = OWNER_OF(execution, CollectiveRequest, execution);
     const Collective *call = &execution->call;
-    if (!error && !(call->operation == COLL_BCAST && call->rank == call->root))
+    if (G_UNLIKELY(interceptor) && !error)
+        show_result(self);
+    if (!error && !is_bcast_root(call))
         operand_write(&self->output);
     const Comm *comm = self->request.comm;
     if (!error && comm->owner->index == 0)
@@ -122,6 +161,8 @@ static void clear(Request *request)
 {
     CollectiveRequest *self = (CollectiveRequest *)request;
     execution_clear(&self->execution);
+    if (self->tap)
+        self->tap->free(self->tap);
     operand_clear(&self->input);
     operand_clear(&self->output);
     if (self->execution.meeting)
@@ -240,15 +281,41 @@ static int size_blocks(CollectiveRequest *self, const Form *form)
     return sent > received ? MPI_ERR_TRUNCATE : MPI_ERR_COUNT;
 }
 
+static int check_membership(const Comm *comm, int root)
+{
+    return !comm ? MPI_ERR_COMM : root < 0 || root >= comm->team->size ? MPI_ERR_ROOT : MPI_SUCCESS;
+}
+
+int collective_survey(Comm *comm, const CollectiveArguments *arguments, Operand *input, Operand *output)
+{
+    *input = *output = (Operand){0};
+    int error = check_membership(comm, arguments->root);
+    if (error)
+        return error;
+    CollectiveRequest *self = begin(comm, arguments->operation, arguments->root);
+    error = init_operands(self, &forms[arguments->operation], arguments->input, arguments->output);
+    *input = self->input;
+    *output = self->output;
+    self->input = self->output = (Operand){0};
+    request_free(&self->request);
+    return error;
+}
+
+void collective_request_tap(Request *request, Tap *tap)
+{
+    CollectiveRequest *self = (CollectiveRequest *)request;
+    self->tap = tap;
+    self->execution.tap = tap && tap->send ? tap : NULL;
+}
+
 int collective_request_new(Comm *comm, const CollectiveArguments *arguments, Request **out)
 {
     const Form *form = &forms[arguments->operation];
-    if (!comm)
-        return MPI_ERR_COMM;
-    if (arguments->root < 0 || arguments->root >= comm->team->size)
-        return MPI_ERR_ROOT;
+    int error = check_membership(comm, arguments->root);
+    if (error)
+        return error;
     CollectiveRequest *self = begin(comm, arguments->operation, arguments->root);
-    int error = init_operands(self, form, arguments->input, arguments->output);
+    error = init_operands(self, form, arguments->input, arguments->output);
     if (!error)
         error = form->reduces ? size_reduction(self, arguments->op) : size_blocks(self, form);
     if (error) {

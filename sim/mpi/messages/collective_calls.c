@@ -1,11 +1,12 @@
 /* Every collective of MPI, blocking and not. */
 #include "sim/mpi/core/call.h"
-#include "sim/mpi/messages/collective.h"
+#include "sim/mpi/messages/interceptor.h"
 
 static int run(Rank *rank, MPI_Comm comm, MPI_Request *handle, const CollectiveArguments *arguments)
 {
     Request *request;
-    int error = collective_request_new(comm_of(rank, comm), arguments, &request);
+    int error = G_UNLIKELY(interceptor) ? interceptor->collective(rank, comm, *arguments, &request)
+                                        : collective_request_new(comm_of(rank, comm), arguments, &request);
     return call_leave(rank, comm, error ? error : request_run(request, handle, NULL));
 }
 

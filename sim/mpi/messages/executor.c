@@ -1,6 +1,7 @@
 #include "sim/mpi/messages/executor.h"
 
 #include "sim/mpi/core/world.h"
+#include "sim/mpi/messages/interceptor.h"
 #include "sim/mpi/messages/shortcuts/choice.h"
 
 static void advance(Lane *lane);
@@ -55,7 +56,12 @@ static void open_post(Lane *lane, const Step *step)
     if (execution->convoy)
         convoy_mark(lane, post, step);
     lane->n_open++;
-    (sends ? mail_send : mail_receive)(post);
+    if (!sends)
+        mail_receive(post);
+    else if (G_UNLIKELY(execution->tap))
+        execution->tap->send(execution->tap, post);
+    else
+        mail_send(post);
 }
 
 static void open_posts(Lane *lane, StepKind kind)
@@ -135,9 +141,10 @@ void lane_resume(Lane *lane)
 void execution_start(Execution *execution)
 {
     const Algorithm *algorithm = execution->algorithm;
+    /* Under faults a message may leave part of the scratch unwritten. */
     if (execution->carries && algorithm->scratch_count)
-        execution->buffers[BUFFER_SCRATCH] =
-            g_malloc_n(algorithm->scratch_count(&execution->call), execution->call.element_bytes);
+        execution->buffers[BUFFER_SCRATCH] = (interceptor ? g_malloc0_n : g_malloc_n)(
+            algorithm->scratch_count(&execution->call), execution->call.element_bytes);
     transport_occupy(world.transport, execution->request->comm->owner->index, costs_call_s(&world.stack));
     int n_lanes = algorithm->lanes ? algorithm->lanes(&execution->call) : 1;
     execution->lanes = n_lanes > 1 ? g_new0(Lane, n_lanes) : &execution->only_lane;

@@ -32,6 +32,7 @@ struct Execution {
     Reduction reduction;
     bool carries; /* else the steps are timed but touch nothing */
     bool in_place;
+    struct Tap *tap;             /* NULL unless a fault wants one of its messages */
     char *buffers[BUFFER_COUNT]; /* but for the scratch */
     void (*finished)(Execution *execution, int error);
 

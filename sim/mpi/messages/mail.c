@@ -19,6 +19,7 @@ struct Message {
     const void *data;
     Post *send, *receive;
     const char *call;
+    void *mark;
     void *copy; /* outlives the message, for the next one */
     size_t copy_bytes;
     Transfer transfer;
@@ -29,6 +30,8 @@ typedef struct {
     Post *first_posted, *last_posted;
     Message *first_unasked, *last_unasked;
 } Mailbox;
+
+MailHooks mail_hooks;
 
 static Mailbox *mailboxes;
 static Message *spare_messages;
@@ -63,6 +66,16 @@ static void message_free(Message *message)
     spare_messages = message;
 }
 
+void mail_resume(Post *post)
+{
+    if (post->rank->life != RANK_ALIVE || (G_UNLIKELY(mail_hooks.hold) && mail_hooks.hold(post)))
+        return;
+    Rank *acting = guard.acting;
+    guard_act_for(post->rank);
+    post->done(post);
+    guard_act_for(acting);
+}
+
 static void finish(Post *post, int error)
 {
     if (!post)
@@ -70,12 +83,7 @@ static void finish(Post *post, int error)
     post->message = NULL;
     post->is_open = false;
     post->error = error;
-    if (post->rank->life != RANK_ALIVE)
-        return;
-    Rank *acting = guard.acting;
-    guard_act_for(post->rank);
-    post->done(post);
-    guard_act_for(acting);
+    mail_resume(post);
 }
 
 /* Gives the message its own copy of the data, so that the sender's buffer is free. */
@@ -91,6 +99,17 @@ static void keep_data(Message *message)
     Rank *sender = &world.ranks[message->sender];
     guard_copy(sender, message->copy, sender, message->data, message->size_bytes);
     message->data = message->copy;
+}
+
+Message *mail_copy(const Message *message)
+{
+    Message *copy = g_memdup2(message, sizeof *message);
+    copy->protocol = PROTOCOL_EAGER;
+    copy->send = NULL;
+    copy->copy = NULL;
+    copy->copy_bytes = 0;
+    keep_data(copy);
+    return copy;
 }
 
 static void count_moving(const Message *message, int change)
@@ -180,7 +199,7 @@ static Passage passage_of(const Message *message)
                      transfer->drained_s, now_s};
 }
 
-static void announce(Message *message)
+void mail_admit(Message *message)
 {
     if (message->transfer.flow.tenancy.tenant)
         message->passage = passage_of(message);
@@ -199,6 +218,13 @@ static void announce(Message *message)
     box->last_unasked = message;
     if (receiver->wakes_on_mail)
         rank_interrupt(receiver);
+}
+
+static void announce(Message *message)
+{
+    if (G_LIKELY(!mail_hooks.detain) ||
+        !mail_hooks.detain(message, message->sender, message->receiver, message->mark))
+        mail_admit(message);
 }
 
 static void transfer_arrived(Transfer *transfer)
@@ -242,7 +268,7 @@ static void transfer_failed(Transfer *transfer, const char *reason)
     rank_interrupt(rank);
 }
 
-void mail_send(Post *send)
+void mail_send_marked(Post *send, void *mark)
 {
     Message *message = message_new();
     message->envelope = send->envelope;
@@ -252,6 +278,7 @@ void mail_send(Post *send)
     message->size_bytes = send->size_bytes;
     message->data = send->size_bytes ? send->data : NULL;
     message->call = send->call;
+    message->mark = mark;
     message->send = send;
     message->receive = NULL;
     message->transfer.handler = &handler;
@@ -349,6 +376,8 @@ bool mail_cancel(Post *receive)
 
 void mail_withdraw(Post *post)
 {
+    if (mail_hooks.forget)
+        mail_hooks.forget(post);
     if (!post->is_open || mail_cancel(post))
         return;
     if (post->is_send)

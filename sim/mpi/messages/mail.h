@@ -55,7 +55,31 @@ typedef struct Post {
     struct Post *next;
 } Post;
 
-void mail_send(Post *send);
+/* Faults set these when they first need them. */
+typedef struct {
+    /* A message has reached its receiver. If true, the hook keeps it from matching until mail_admit. */
+    bool (*detain)(Message *message, int sender, int receiver, void *mark);
+    /* A post has ended. If true, its owner is not told until mail_resume. */
+    bool (*hold)(Post *post);
+    void (*forget)(Post *post); /* it is withdrawn */
+} MailHooks;
+
+extern __attribute__((visibility("hidden"))) MailHooks mail_hooks;
+
+void mail_admit(Message *message);
+void mail_resume(Post *post);
+
+/* A second message like a detained one, with its own data and no sender to tell. */
+Message *mail_copy(const Message *message);
+
+/* `mark` is for the hooks. */
+void mail_send_marked(Post *send, void *mark);
+
+static inline void mail_send(Post *send)
+{
+    mail_send_marked(send, NULL);
+}
+
 void mail_receive(Post *receive);
 
 /* The earliest message that has reached `rank` unasked and fits `wanted`, or NULL. */

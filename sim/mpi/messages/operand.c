@@ -49,6 +49,19 @@ void operand_clear(Operand *operand)
     g_free(operand->offsets);
 }
 
+const Datatype *operand_type(const Operand *operand)
+{
+    const Datatype *type = operand->whole.type;
+    for (const Payload *block = operand->blocks; block < operand->blocks + operand->n_blocks; block++) {
+        if (!payload_size_bytes(block))
+            continue;
+        if (type && type->made_of != block->type->made_of)
+            return NULL;
+        type = block->type;
+    }
+    return type;
+}
+
 static bool find_runs(const Operand *operand)
 {
     for (Payload *block = operand->blocks; block < operand->blocks + operand->n_blocks; block++)

@@ -29,6 +29,9 @@ typedef struct {
 int operand_init(Operand *operand, const OperandArguments *arguments, int n_blocks);
 void operand_clear(Operand *operand);
 
+/* NULL if it is empty, or its blocks are made of different types. */
+const Datatype *operand_type(const Operand *operand);
+
 /* Sets `bytes` and `offsets`. With `apart`, the bytes are a copy even if the program's buffer would serve. */
 void operand_open(Operand *operand, bool apart);
 

@@ -2,6 +2,7 @@
 
 #include "sim/mpi/core/world.h"
 #include "sim/mpi/datatype/status.h"
+#include "sim/mpi/messages/interceptor.h"
 
 typedef struct {
     Request request;
@@ -11,6 +12,7 @@ typedef struct {
     int peer; /* as the program gave it */
     bool was_read;
     Message *claimed;
+    Tap *tap;
 } Exchange;
 
 void status_set_message(MPI_Status *status, Envelope envelope, size_t size_bytes)
@@ -65,10 +67,42 @@ static void sent(Post *post)
     request_complete_when_free(&OWNER_OF(post, Exchange, post)->request, post->error);
 }
 
+void exchange_tap(Request *request, Tap *tap)
+{
+    Exchange *exchange = (Exchange *)request;
+    if (exchange->tap)
+        exchange->tap->free(exchange->tap);
+    exchange->tap = tap;
+}
+
+/* False if a fault has killed the rank. */
+static bool renew_tap(Exchange *exchange, bool is_send)
+{
+    Request *request = &exchange->request;
+    if (request->persistent)
+        exchange_tap(request, interceptor->restart(request->comm->owner, is_send, &exchange->payload));
+    return request->comm->owner->life == RANK_ALIVE;
+}
+
+static void send_tapped(Exchange *exchange)
+{
+    Payload *payload = &exchange->payload;
+    if (payload->bytes && !payload->is_copy) {
+        payload->bytes = g_memdup2(payload->bytes, exchange->post.size_bytes);
+        payload->is_copy = true;
+    }
+    exchange->post.data = payload->bytes;
+    exchange->tap->input(exchange->tap, payload->type, payload->bytes, exchange->post.size_bytes);
+    if (exchange->tap->send)
+        exchange->tap->send(exchange->tap, &exchange->post);
+    else
+        mail_send(&exchange->post);
+}
+
 static void start_send(Request *request)
 {
     Exchange *exchange = (Exchange *)request;
-    if (!fill_post(exchange))
+    if (!fill_post(exchange) || (G_UNLIKELY(interceptor) && !renew_tap(exchange, true)))
         return;
     if (!exchange->was_read && world_carries(exchange->post.size_bytes)) {
         payload_open(&exchange->payload, false);
@@ -77,14 +111,20 @@ static void start_send(Request *request)
     exchange->post.data = exchange->payload.bytes;
     exchange->post.peer = request->comm->team->members[exchange->peer];
     exchange->post.done = sent;
-    mail_send(&exchange->post);
+    if (G_UNLIKELY(exchange->tap))
+        send_tapped(exchange);
+    else
+        mail_send(&exchange->post);
 }
 
 static void received(Post *post)
 {
     Exchange *exchange = OWNER_OF(post, Exchange, post);
     if (post->error == MPI_SUCCESS || post->error == MPI_ERR_TRUNCATE) {
-        if (world_carries(post->size_bytes))
+        bool carries = world_carries(post->size_bytes);
+        if (G_UNLIKELY(exchange->tap) && carries)
+            exchange->tap->output(exchange->tap, exchange->payload.type, post->data, post->size_bytes);
+        if (carries)
             payload_write(&exchange->payload, post->size_bytes);
         status_set_message(&exchange->request.status, post->envelope, post->size_bytes);
         exchange->request.step = post->step;
@@ -96,7 +136,7 @@ static void received(Post *post)
 static void start_receive(Request *request)
 {
     Exchange *exchange = (Exchange *)request;
-    if (!fill_post(exchange))
+    if (!fill_post(exchange) || (G_UNLIKELY(interceptor) && !renew_tap(exchange, false)))
         return;
     payload_open(&exchange->payload, false);
     exchange->post.data = exchange->payload.bytes;
@@ -119,6 +159,7 @@ static bool cancel(Request *request)
 
 static void clear(Request *request)
 {
+    exchange_tap(request, NULL);
     payload_clear(&((Exchange *)request)->payload);
 }
 

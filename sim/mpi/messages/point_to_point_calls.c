@@ -1,6 +1,6 @@
 /* Every send and receive of MPI. A ready send is a standard one, as in Open MPI. */
 #include "sim/mpi/core/call.h"
-#include "sim/mpi/messages/point_to_point.h"
+#include "sim/mpi/messages/interceptor.h"
 
 typedef enum { BLOCKING, IMMEDIATE, PERSISTENT } Form;
 
@@ -15,11 +15,26 @@ static int run(Rank *rank, MPI_Comm comm, Form form, Request *request, MPI_Reque
     return call_leave(rank, comm, request_run(request, handle, status));
 }
 
+static int make_send(Rank *rank, MPI_Comm comm, const PointToPoint *arguments, SendMode mode, bool apart,
+                     Request **out)
+{
+    if (G_UNLIKELY(interceptor))
+        return interceptor->send(rank, comm, *arguments, mode, apart, out);
+    return send_request_new(comm_of(rank, comm), TRAFFIC_PROGRAM, arguments, mode, apart, out);
+}
+
+static int make_receive(Rank *rank, MPI_Comm comm, const PointToPoint *arguments, Request **out)
+{
+    if (G_UNLIKELY(interceptor))
+        return interceptor->receive(rank, comm, *arguments, out);
+    return receive_request_new(comm_of(rank, comm), TRAFFIC_PROGRAM, arguments, out);
+}
+
 static int send_as(Rank *rank, Form form, SendMode mode, PointToPoint arguments, MPI_Comm comm,
                    MPI_Request *handle)
 {
     Request *request;
-    int error = send_request_new(comm_of(rank, comm), TRAFFIC_PROGRAM, &arguments, mode, false, &request);
+    int error = make_send(rank, comm, &arguments, mode, false, &request);
     return error ? call_leave(rank, comm, error) : run(rank, comm, form, request, handle, NULL);
 }
 
@@ -27,7 +42,7 @@ static int receive_as(Rank *rank, Form form, PointToPoint arguments, MPI_Comm co
                       MPI_Status *status)
 {
     Request *request;
-    int error = receive_request_new(comm_of(rank, comm), TRAFFIC_PROGRAM, &arguments, &request);
+    int error = make_receive(rank, comm, &arguments, &request);
     return error ? call_leave(rank, comm, error) : run(rank, comm, form, request, handle, status);
 }
 
@@ -81,11 +96,10 @@ EXPORTED int MPI_Recv_init(void *buffer, int count, MPI_Datatype type, int peer,
 static int send_and_receive(Rank *rank, PointToPoint out, PointToPoint in, MPI_Comm comm, MPI_Status *status)
 {
     Request *requests[2];
-    int error = receive_request_new(comm_of(rank, comm), TRAFFIC_PROGRAM, &in, &requests[0]);
+    int error = make_receive(rank, comm, &in, &requests[0]);
     if (error)
         return call_leave(rank, comm, error);
-    error = send_request_new(comm_of(rank, comm), TRAFFIC_PROGRAM, &out, SEND_STANDARD,
-                             out.buffer == in.buffer, &requests[1]);
+    error = make_send(rank, comm, &out, SEND_STANDARD, out.buffer == in.buffer, &requests[1]);
     if (error) {
         request_free(requests[0]);
         return call_leave(rank, comm, error);

@@ -17,7 +17,8 @@ Convoy *shortcut_for(const Execution *execution)
     bool is_short = call->size <= SHORTEST_LEAP;
     /* A communicator's short rings have one tenant, which cannot tell two of them apart. */
     bool overlaps = is_short && comm->references > REFERENCES_OF_HANDLE_AND_CALL;
-    if (overlaps || meeting->mismatched || meeting->is_lone || call->input.counts || call->output.counts) {
+    if (overlaps || execution->tap || meeting->mismatched || meeting->is_lone || call->input.counts ||
+        call->output.counts) {
         execution->meeting->takes_no_shortcut = true;
         if (convoy)
             tenant_disturb(convoy->tenant);

@@ -1,0 +1,3 @@
+#include "sim/mpi/messages/interceptor.h"
+
+const Interceptor *interceptor;
