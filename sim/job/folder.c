@@ -40,12 +40,18 @@ char *folder_add(const char *folder, const char *name)
 
 bool folder_write(const char *folder, const char *name, const char *text, GError **error)
 {
+    return folder_write_bytes(folder, name, text, strlen(text), error);
+}
+
+bool folder_write_bytes(const char *folder, const char *name, const char *bytes, size_t length,
+                        GError **error)
+{
     /* GLib's own replacement would sync the disk, and leave a stranger in the folder if killed. */
     g_autofree char *path = folder_add(folder, name);
     g_autofree char *draft = g_build_filename(folder, INDEX "-draft", NULL);
     remove(draft);
     g_autoptr(GError) failure = NULL;
-    if (!g_file_set_contents_full(draft, text, -1, G_FILE_SET_CONTENTS_NONE, 0666, &failure))
+    if (!g_file_set_contents_full(draft, bytes, (gssize)length, G_FILE_SET_CONTENTS_NONE, 0666, &failure))
         return error_simulator(error, "cannot write %s: %s", path, failure->message);
     return rename(draft, path) == 0 || error_simulator(error, "cannot write %s: %s", path, g_strerror(errno));
 }

@@ -138,12 +138,13 @@ json_t *job_run(const Scenario *scenario, const char *folder, const JobOptions *
     bool is_measured = scenario->runtime.compute == COMPUTE_MEASURED;
     /* The profile is read first, since it may be among the results that are replaced. */
     g_autofree char *profile = NULL;
+    gsize length;
     if (is_measured && scenario->runtime.profile &&
-        !g_file_get_contents(scenario->runtime.profile, &profile, NULL, error))
+        !g_file_get_contents(scenario->runtime.profile, &profile, &length, error))
         return NULL;
     g_autoptr(Folder) claim =
         check_needs_nothing_in(scenario, folder, error) ? folder_claim(folder, error) : NULL;
-    if (!claim || (profile && !folder_write(folder, JOB_PROFILE, profile, error)))
+    if (!claim || (profile && !folder_write_bytes(folder, JOB_PROFILE, profile, length, error)))
         return NULL;
     run.scenario.runtime.profile = is_measured ? JOB_PROFILE : NULL;
     if (is_measured)

@@ -8,7 +8,7 @@
 #include <time.h>
 
 typedef struct {
-    int step;
+    long step;
     double loss;
 } State;
 
@@ -55,7 +55,7 @@ int main(int argc, char **argv)
         MPI_Allreduce(&share, &state.loss, 1, MPI_DOUBLE, MPI_SUM, MPI_COMM_WORLD);
         state.step++;
         if (rank < 2 && strcmp(mode, "quiet") != 0)
-            printf("step=%d loss=%.17g samples=50\n", state.step, state.loss + rank);
+            printf("step=%ld loss=%.17g samples=50\n", state.step, state.loss + rank);
         if (rank == 0 && state.step % 10 == 0)
             save(&state);
     }

@@ -5,6 +5,7 @@
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/prctl.h>
 #include <sys/wait.h>
 
 static char *scratch;
@@ -34,6 +35,42 @@ char *read_file(const char *path)
     return text;
 }
 
+static int exit_status(int wait_status)
+{
+    return WIFEXITED(wait_status) ? WEXITSTATUS(wait_status) : 128 + WTERMSIG(wait_status);
+}
+
+static void die_with_parent(void *data G_GNUC_UNUSED)
+{
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+}
+
+GPid start_argv(const char *folder, const char *const *argv)
+{
+    GPid process;
+    cr_assert(
+        g_spawn_async(folder, (char **)argv, NULL,
+                      G_SPAWN_DO_NOT_REAP_CHILD | G_SPAWN_STDOUT_TO_DEV_NULL | G_SPAWN_STDERR_TO_DEV_NULL,
+                      die_with_parent, NULL, &process, NULL));
+    return process;
+}
+
+int stop_process(GPid process, int signal_number)
+{
+    int status;
+    cr_assert(kill(process, signal_number) == 0 && waitpid(process, &status, 0) == process);
+    return exit_status(status);
+}
+
+void wait_for_text(const char *path, const char *text)
+{
+    for (;; g_usleep(10000)) {
+        g_autofree char *contents = NULL;
+        if (g_file_get_contents(path, &contents, NULL, NULL) && strstr(contents, text))
+            return;
+    }
+}
+
 Ran run_argv(const char *const *argv)
 {
     g_autoptr(GStrvBuilder) command = g_strv_builder_new();
@@ -44,7 +81,7 @@ Ran run_argv(const char *const *argv)
     int status;
     cr_assert(
         g_spawn_sync(NULL, words, NULL, G_SPAWN_SEARCH_PATH, NULL, NULL, &ran.out, &ran.err, &status, NULL));
-    ran.status = WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status);
+    ran.status = exit_status(status);
     return ran;
 }
 

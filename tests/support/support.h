@@ -30,6 +30,15 @@ Ran run_argv(const char *const *argv);
 Ran run_openmpi_argv(int n_ranks, const char *const *argv);
 #define RUN_OPENMPI(n_ranks, ...) run_openmpi_argv(n_ranks, (const char *const[]){__VA_ARGS__, NULL})
 
+/* Starts a command in `folder`, without its output. It is killed if the test ends first. */
+GPid start_argv(const char *folder, const char *const *argv);
+
+/* Sends the signal and returns the status, as in Ran. */
+int stop_process(GPid process, int signal_number);
+
+/* Returns once the file exists and holds `text`. Give the test a .timeout. */
+void wait_for_text(const char *path, const char *text);
+
 /* These fail the test, showing the text at fault. */
 void assert_status(Ran ran, int status);
 void assert_contains(const char *text, const char *part);
