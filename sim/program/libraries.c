@@ -9,7 +9,7 @@
 bool library_is_runtime(const char *name)
 {
     return g_regex_match_simple(
-        "(^|/)(ld-linux[^/]*|lib(faultline|simgrid|c|m|mvec|dl|rt|pthread|atomic|gcc_s|gomp|stdc\\+\\+|"
+        "(^|/)(ld-linux[^/]*|lib(faultline|simgrid|c|m|z|mvec|dl|rt|pthread|atomic|gcc_s|gomp|stdc\\+\\+|"
         "gfortran|quadmath|[^/]*blas[^/]*|lapack[^/]*|mkl[^/]*))\\.so[.0-9]*$",
         name, 0, 0);
 }

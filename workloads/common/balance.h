@@ -16,6 +16,12 @@ typedef struct {
 
 extern const Option balance_options[];
 
+/* For timing compute. It stands still when there is no rebalancing, which saves reading the clock. */
+static inline double balance_clock_s(const Balance *balance)
+{
+    return balance->every ? MPI_Wtime() : 0;
+}
+
 Range balance_share(const Balance *balance, int replica);
 
 /* Collective over `replicas`: if an adjustment is due, adopts the shares that end soonest, unless they would

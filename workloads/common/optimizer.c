@@ -26,10 +26,11 @@ VECTORISED static void update_adam(size_t count, float rate, const float *restri
                                    float *restrict means, float *restrict squares, float *restrict parameters)
 {
     for (size_t i = 0; i < count; i++) {
-        means[i] = flush_tiny(MOMENTUM * means[i] + (1 - MOMENTUM) * gradient[i]);
-        squares[i] = flush_tiny(ADAM_SQUARE_DECAY * squares[i] +
-                                (1 - ADAM_SQUARE_DECAY) * (gradient[i] * gradient[i]));
-        parameters[i] -= rate * means[i] / (sqrtf(squares[i]) + ADAM_EPSILON);
+        float mean = MOMENTUM * means[i] + (1 - MOMENTUM) * gradient[i];
+        float square = ADAM_SQUARE_DECAY * squares[i] + (1 - ADAM_SQUARE_DECAY) * (gradient[i] * gradient[i]);
+        parameters[i] -= rate * mean / (sqrtf(square) + ADAM_EPSILON);
+        means[i] = flush_tiny(mean);
+        squares[i] = flush_tiny(square);
     }
 }
 
@@ -37,8 +38,9 @@ VECTORISED static void update_sgd(size_t count, float rate, const float *restric
                                   float *restrict velocities, float *restrict parameters)
 {
     for (size_t i = 0; i < count; i++) {
-        velocities[i] = flush_tiny(MOMENTUM * velocities[i] + gradient[i]);
-        parameters[i] -= rate * velocities[i];
+        float velocity = MOMENTUM * velocities[i] + gradient[i];
+        parameters[i] -= rate * velocity;
+        velocities[i] = flush_tiny(velocity);
     }
 }
 

@@ -2,6 +2,8 @@
 
 #define MAX_REQUESTS 2e7
 #define MAX_WINDOWS 1e6
+/* A job that dies never prints the window under way, so this bounds the error of its availability. */
+#define DEFAULT_WINDOWS 100
 
 const Option service_options[] = {
     {"rate", OPTION_REAL, offsetof(Service, requests_per_s), NULL,
@@ -9,8 +11,8 @@ const Option service_options[] = {
      .min = 1e-6},
     {"duration", OPTION_SECONDS, offsetof(Service, duration_s), "10s", "How long requests arrive",
      .min = 1e-6},
-    {"window", OPTION_SECONDS, offsetof(Service, window_s), "500ms", "Time between progress lines",
-     .min = 1e-6},
+    {"window", OPTION_SECONDS, offsetof(Service, window_s), NULL,
+     "Time between progress lines (default: a hundredth of --duration)", .min = 1e-6},
     {"deadline", OPTION_SECONDS, offsetof(Service, deadline_s), NULL, "When a client gives up", .min = 1e-6},
     {"failover", OPTION_SECONDS, offsetof(Service, failover_s), NULL,
      "Silence of a busy replica after which its requests go to another; 0s never moves them"},
@@ -31,9 +33,11 @@ bool service_place(const Job *job, Service *service, int replica_size, double re
                           replica_size + 1, job->size);
     if (service->requests_per_s == 0)
         service->requests_per_s = requests_per_s * service->n_replicas;
+    if (service->window_s == 0)
+        service->window_s = service->duration_s / DEFAULT_WINDOWS;
     if (service->requests_per_s * service->duration_s > MAX_REQUESTS)
         return job_refuse(job, "--rate x --duration is over the limit of %.0f requests", MAX_REQUESTS);
-    if ((service->duration_s + service->deadline_s) / service->window_s > MAX_WINDOWS)
+    if (service->duration_s / service->window_s > MAX_WINDOWS)
         return job_refuse(job, "the run would print over %.0f lines; lengthen --window", MAX_WINDOWS);
     job_print(job, "%s: %d replicas of %d ranks from rank %d on, %g requests a second", job->name,
               service->n_replicas, replica_size, service->first_rank, service->requests_per_s);

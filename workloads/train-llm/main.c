@@ -34,10 +34,9 @@ static const Option options[] = {
 
 static void compute(Trainer *trainer, double time_s)
 {
-    double start_s = trainer->balance.every ? MPI_Wtime() : 0;
+    double start_s = balance_clock_s(&trainer->balance);
     sleep_for(time_s * trainer->variation);
-    if (trainer->balance.every)
-        trainer->balance.elapsed_s += MPI_Wtime() - start_s;
+    trainer->balance.elapsed_s += balance_clock_s(&trainer->balance) - start_s;
 }
 
 static int n_calls(const Plan *plan, PassCost cost)

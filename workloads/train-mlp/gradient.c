@@ -43,13 +43,12 @@ void trainer_compute_gradient(Trainer *trainer)
     const Learner *learner = &trainer->learner;
     Range share = balance_share(&trainer->balance, trainer->job->rank);
     uint8_t *exchanged = trainer->balance.counts ? exchange_records(trainer, share) : NULL;
-    double start_s = trainer->balance.every ? MPI_Wtime() : 0;
+    double start_s = balance_clock_s(&trainer->balance);
     vector_zero(trainer->n_values, trainer->gradient);
     mlp_add_gradient(&learner->mlp, trainer->parameters,
                      exchanged ? exchanged : learner_records(learner, trainer->step), share.count,
                      1.0f / (float)learner->batch, trainer->gradient);
-    if (trainer->balance.every)
-        trainer->balance.elapsed_s += MPI_Wtime() - start_s;
+    trainer->balance.elapsed_s += balance_clock_s(&trainer->balance) - start_s;
     trainer->balance.n_done += share.count;
     trainer->n_samples = share.count;
     free(exchanged);
@@ -58,9 +57,8 @@ void trainer_compute_gradient(Trainer *trainer)
 void trainer_declare_compute(Trainer *trainer, double share)
 {
     const Learner *learner = &trainer->learner;
-    double start_s = trainer->balance.every ? MPI_Wtime() : 0;
+    double start_s = balance_clock_s(&trainer->balance);
     device_compute(&learner->device, trainer->job->rank, trainer->step,
                    share * mlp_training_flops(&learner->mlp, trainer->n_samples));
-    if (trainer->balance.every)
-        trainer->balance.elapsed_s += MPI_Wtime() - start_s;
+    trainer->balance.elapsed_s += balance_clock_s(&trainer->balance) - start_s;
 }
