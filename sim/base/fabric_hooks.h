@@ -19,6 +19,11 @@ typedef struct {
     double lane_bytes_per_s; /* at most */
     double bandwidth_share;  /* of what lanes and speed leave */
     double swallowed_share;  /* of the destinations, whose packets vanish while the link stays up */
+    double packet_loss;      /* the chance for each packet */
+    double bit_error_rate;   /* after error correction */
+    double drain_share;      /* of its links' rate, at which a node takes packets in; their senders stall */
+    int cross_flows;         /* of another tenant */
+    double cross_share;      /* of a link's rate, that each of them wants */
     gsl_rng *random;         /* borrowed, for what is left to chance */
 } Impairment;
 

@@ -63,6 +63,8 @@ const Param platform_params[] = {
     {"shield", PARAM_FLAG, FIELD(shield), "false",
      .help = "Whether switches route around a dead link themselves, as with SHIELD"},
     {"shield_time", PARAM_TIME, FIELD(shield_s), "1ms", .help = "How long they take"},
+    {"sharp_rebuild", PARAM_FLAG, FIELD(sharp_rebuild), "false",
+     .help = "Whether a broken SHARP tree is rebuilt after the sweep; if not, its reductions fail"},
     {"port_interval", PARAM_TIME, FIELD(port_interval_s), .min = 1e-6,
      .help = "Writes every changed port to ports.csv this often; by default the file's size is bounded"},
     {0},

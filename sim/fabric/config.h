@@ -39,6 +39,7 @@ typedef struct {
     double sm_failover_s;
     bool shield;
     double shield_s;
+    bool sharp_rebuild;
     double port_interval_s;
 } PlatformConfig;
 

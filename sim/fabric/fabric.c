@@ -1,14 +1,29 @@
 #include "sim/fabric/fabric.h"
 
+#include "sim/fabric/running/adaptive.h"
+#include "sim/fabric/running/aggregation.h"
+#include "sim/fabric/running/credit_stall.h"
+#include "sim/fabric/running/cross_traffic.h"
 #include "sim/fabric/running/passage.h"
 #include "sim/fabric/running/strikes.h"
 #include "sim/fabric/running/subnet_manager.h"
 #include "sim/fabric/topology/names.h"
 
+#include <math.h>
+
+/* NCCL routes only larger messages adaptively. A busy path is chosen anew for each piece of a message. */
+#define ADAPTIVE_ABOVE_BYTES 8192.0
+#define SMALLEST_PIECE_BYTES 16384.0
+#define MOST_PIECES 32
+
+#define WAIT_TICKS_PER_S 1e9
+
 static void open_channels(Fabric *fabric)
 {
     const Topology *topology = fabric->topology;
     int n_channels = 2 * (topology->n_links + topology->n_nodes * fabric->n_slots);
+    for (int link = 0; link < topology->n_links; link++)
+        fabric->links[link].bytes_per_s = topology->links[link].bytes_per_s;
     fabric->flows = flows_new(fabric->events, n_channels);
     for (int channel = 0; channel < n_channels; channel++)
         flows_set_capacity(fabric->flows, channel,
@@ -39,6 +54,7 @@ Fabric *fabric_new(const Platform *platform, Events *events, Recorder *recorder,
     fabric->counters =
         counters_new(topology, fabric->flows, events, recorder, fabric->config->port_interval_s);
     manager_init(fabric);
+    credit_stall_init(fabric);
     return fabric;
 }
 
@@ -48,11 +64,12 @@ void fabric_free(Fabric *fabric)
         events_cancel(fabric->events, &fabric->links[link].timer);
         g_slist_free(fabric->links[link].strikes);
     }
+    g_ptr_array_unref(fabric->strikes);
+    credit_stall_clear(fabric);
     manager_clear(fabric);
     counters_free(fabric->counters);
     flows_free(fabric->flows);
     router_free(fabric->router);
-    g_ptr_array_unref(fabric->strikes);
     g_free(fabric->links);
     g_free(fabric->node_hcas);
     g_free(fabric);
@@ -103,6 +120,142 @@ bool fabric_route(Fabric *fabric, Endpoint from, Endpoint to, Path *path)
 double fabric_latency_s(Fabric *fabric, const Path *path)
 {
     return path->latency_s + passage_delay_s(fabric, path);
+}
+
+bool fabric_is_adaptive(const Fabric *fabric)
+{
+    return fabric->tables->routing == ROUTING_ADAPTIVE;
+}
+
+bool fabric_is_predictable(const Fabric *fabric)
+{
+    for (guint i = 0; i < fabric->strikes->len; i++) {
+        const Impairment *impairment = &((const Strike *)fabric->strikes->pdata[i])->impairment;
+        if (impairment->jitter_s + impairment->packet_loss + impairment->bit_error_rate +
+                impairment->drain_share >
+            0)
+            return false;
+    }
+    return !fabric_is_adaptive(fabric);
+}
+
+bool fabric_steer(Fabric *fabric, Path *path, double message_bytes, double *piece_bytes)
+{
+    if (path->length <= 2 || message_bytes <= ADAPTIVE_ABOVE_BYTES)
+        return true;
+    int to = ~topology_channel_source(fabric->topology, path->channels[path->length - 1] ^ 1).vertex;
+    bool is_shared = adaptive_steer(fabric, to, path);
+    path->latency_s = path->length * fabric->link_latency_s;
+    if (is_shared || fabric_is_impaired(fabric))
+        *piece_bytes = MAX(ceil(message_bytes / MOST_PIECES), SMALLEST_PIECE_BYTES);
+    return !fabric_is_impaired(fabric) || passage_cross(fabric, to, path);
+}
+
+bool fabric_draw_losses(Fabric *fabric, Path *path, double bytes, bool is_last, double *resent_bytes)
+{
+    return passage_draw_losses(fabric, path, bytes, is_last, resent_bytes);
+}
+
+/* A link of the tree carries one stream however many members lie below it, so the members' flows load only
+ * their own links. */
+bool fabric_route_aggregated(Fabric *fabric, Endpoint member, Path *path, double *max_bytes_per_s)
+{
+    aggregation_climb(fabric, hca_of(fabric, member), path);
+    if (!passage_cross(fabric, hca_of(fabric, member), path))
+        return false;
+    for (int i = 1; i < path->length; i++) {
+        int count;
+        flows_on(fabric->flows, path->channels[i], &count);
+        *max_bytes_per_s =
+            MIN(*max_bytes_per_s, flows_capacity(fabric->flows, path->channels[i]) / (count + 1));
+    }
+    Path above = *path;
+    above.channels[0] = above.channels[--above.length];
+    double latency_s = 2 * path->length * fabric->link_latency_s + passage_delay_s(fabric, &above);
+    *path = (Path){2, {path->channels[0], path->channels[0] + 1}, latency_s};
+    return true;
+}
+
+void fabric_start_flow(Fabric *fabric, Flow *flow)
+{
+    if (fabric->n_cross_flows)
+        cross_traffic_count_hits(fabric, &flow->path);
+    if (fabric->stall.n_roots)
+        credit_stall_review(fabric);
+    flows_start(fabric->flows, flow);
+}
+
+/* The ports before a flow's bottleneck have had data but no credits, for whatever part of its turn on the
+ * link the flow has not used. */
+static void count_waiting(Fabric *fabric, const Flow *flow)
+{
+    double elapsed_s = fabric->events->now_s - flow->started_s;
+    double bytes = flow->started_bytes - flow->remaining_bytes;
+    for (int i = 0; i < flow->path.length; i++) {
+        int channel = flow->path.channels[i];
+        double link_bytes_per_s = fabric->links[channel / 2].bytes_per_s;
+        if (channel == flow->bottleneck && flows_capacity(fabric->flows, channel) == link_bytes_per_s)
+            return;
+        int n_others;
+        flows_on(fabric->flows, channel, &n_others);
+        double unused_s = elapsed_s / (n_others + 1) - bytes / link_bytes_per_s;
+        counters_add(fabric->counters, channel, PORT_XMIT_WAIT, MAX(unused_s, 0) * WAIT_TICKS_PER_S);
+        if (channel == flow->bottleneck)
+            return;
+    }
+}
+
+void fabric_note_flow_end(Fabric *fabric, const Flow *flow)
+{
+    if (fabric->stall.n_roots)
+        credit_stall_review(fabric);
+    bool was_held =
+        flow->bottleneck >= 0 && (flow->bottleneck != flow->path.channels[0] || fabric->stall.n_roots);
+    if (was_held && flow->bottleneck < 2 * fabric->topology->n_links)
+        count_waiting(fabric, flow);
+}
+
+void fabric_locate_loss(const Fabric *fabric, Path *path)
+{
+    int hop = 0;
+    while (hop + 1 < path->length && fabric->links[path->channels[hop] / 2].phase == LINK_ACTIVE)
+        hop++;
+    path->length = hop + 1;
+}
+
+void fabric_note_timeout(Fabric *fabric, Endpoint sender)
+{
+    counters_add(fabric->counters, 2 * fabric->topology->hcas[hca_of(fabric, sender)].link,
+                 LOCAL_ACK_TIMEOUT_ERR, 1);
+}
+
+double fabric_healing_time_s(const Fabric *fabric, const Path *path)
+{
+    int link = path->channels[path->length - 1] / 2;
+    if (link >= fabric->topology->n_links || fabric->links[link].phase != LINK_DOWN ||
+        !timer_is_set(&fabric->links[link].timer))
+        return INFINITY;
+    return fabric->links[link].healed_s;
+}
+
+int fabric_hca(const Fabric *fabric, Endpoint endpoint)
+{
+    return hca_of(fabric, endpoint);
+}
+
+char *fabric_hca_name(const Fabric *fabric, Endpoint endpoint)
+{
+    return topology_vertex_name(fabric->topology, ~hca_of(fabric, endpoint));
+}
+
+int fabric_node_rails(const Fabric *fabric, int node)
+{
+    return fabric->node_hcas[node].count;
+}
+
+bool fabric_rail_is_up(const Fabric *fabric, Endpoint endpoint)
+{
+    return fabric->links[fabric->topology->hcas[hca_of(fabric, endpoint)].link].phase == LINK_ACTIVE;
 }
 
 char *fabric_channel_name(const Fabric *fabric, int channel)

@@ -35,6 +35,45 @@ bool fabric_is_impaired(const Fabric *fabric);
 /* The latency of a path as it stands now. Counts a hit for each fault that adds to it. */
 double fabric_latency_s(Fabric *fabric, const Path *path);
 
+/* False while chance, a credit stall or adaptive routing makes one message's time differ from the next one's.
+ */
+bool fabric_is_predictable(const Fabric *fabric);
+
+bool fabric_is_adaptive(const Fabric *fabric);
+
+/* For adaptive routing: may move a message's route onto a less busy path, and set `piece_bytes` to how much
+ * of it to send before asking again. False as for fabric_route. */
+bool fabric_steer(Fabric *fabric, Path *path, double message_bytes, double *piece_bytes);
+
+/* Draws the packets that bad links drop, and adds what go-back-N sends again to `resent_bytes`. False if the
+ * bytes end a message and their last packet is lost, which only a timeout reveals; `path` then ends at the
+ * bad link. */
+bool fabric_draw_losses(Fabric *fabric, Path *path, double bytes, bool is_last, double *resent_bytes);
+
+/* As fabric_route, for one stream into SHARP's tree and the result that comes down. Lowers `max_bytes_per_s`
+ * to what the links of the tree allow. */
+bool fabric_route_aggregated(Fabric *fabric, Endpoint member, Path *path, double *max_bytes_per_s);
+
+/* The job's flows start here, and are reported when they have drained or been interrupted. */
+void fabric_start_flow(Fabric *fabric, Flow *flow);
+void fabric_note_flow_end(Fabric *fabric, const Flow *flow);
+
+/* Cuts the path of an interrupted flow short, so that it ends with the channel that is down. */
+void fabric_locate_loss(const Fabric *fabric, Path *path);
+
+/* Counts a timeout at the sender's adapter. */
+void fabric_note_timeout(Fabric *fabric, Endpoint sender);
+
+/* When the switches will have healed the channel that lost a path's packets; INFINITY if they will not. */
+double fabric_healing_time_s(const Fabric *fabric, const Path *path);
+
+/* The adapter of an endpoint, whose rail may be any number. The caller frees the name. */
+int fabric_hca(const Fabric *fabric, Endpoint endpoint);
+char *fabric_hca_name(const Fabric *fabric, Endpoint endpoint);
+
+int fabric_node_rails(const Fabric *fabric, int node);
+bool fabric_rail_is_up(const Fabric *fabric, Endpoint endpoint);
+
 /* The link of a channel, as users name it. The caller frees it. */
 char *fabric_channel_name(const Fabric *fabric, int channel);
 

@@ -11,6 +11,7 @@ static const char *const stack_names[] = {"ucx", "nccl", "ideal", NULL};
 static const TransportConfig typical = {
     .timeout = 18,
     .retry_cnt = 7,
+    .max_rails = 2,
     .network = {16384, 200e-9, 450e-9, 128, 400e-9, 12e9, 12e9, INFINITY, 400e-9, INFINITY},
     .shared_memory = {8192, 100e-9, 150e-9, 64, 100e-9, 12e9, 12e9, INFINITY, 800e-9, INFINITY},
     .call_overhead_s = 100e-9,
@@ -33,6 +34,10 @@ const Param transport_params[] = {
      .help = "A packet is sent again after 4.096us x 2^timeout; 0 means never"},
     {"retry_cnt", PARAM_INT, FIELD(retry_cnt), .max = 7,
      .help = "A connection fails after retry_cnt + 1 timeouts"},
+    {"max_rails", PARAM_INT, FIELD(max_rails), .min = 1, .max = 8,
+     .help = "The adapters that one large message is striped over: 2 under ucx, otherwise 1"},
+    {"rail_failover", PARAM_FLAG, FIELD(rail_failover), "false",
+     .help = "Whether a connection that fails on a dead adapter moves to another of its node"},
 
     {"eager_limit", PARAM_BYTES, FIELD(network.eager_limit_bytes),
      .help = "The largest message that crosses the network without waiting for its receive"},
@@ -124,6 +129,8 @@ static TransportConfig defaults_of(Stack stack)
 {
     TransportConfig defaults = typical;
     defaults.stack = stack;
+    if (stack != STACK_UCX)
+        defaults.max_rails = 1;
     if (stack == STACK_NCCL)
         defaults.timeout = NCCL_TIMEOUT;
     if (stack == STACK_IDEAL) {
@@ -140,8 +147,9 @@ TransportConfig transport_config_resolve(const TransportConfig *config)
     TransportConfig resolved = defaults_of(config->stack);
     for (const Param *param = transport_params; param->key; param++) {
         size_t size = param->type == PARAM_INT || param->type == PARAM_CHOICE ? sizeof(int) : sizeof(double);
-        if (param_is_set(param, config))
+        if (param->type != PARAM_FLAG && param_is_set(param, config))
             memcpy((char *)&resolved + param->offset, (const char *)config + param->offset, size);
     }
+    resolved.rail_failover = config->rail_failover;
     return resolved;
 }

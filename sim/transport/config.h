@@ -35,6 +35,8 @@ typedef struct {
     Stack stack;
     int timeout;
     int retry_cnt;
+    int max_rails;
+    bool rail_failover;
     PathCosts network, shared_memory;
     double call_overhead_s, reduce_overhead_s;
     double copy_bytes_per_s, reduce_bytes_per_s;

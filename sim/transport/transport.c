@@ -1,7 +1,10 @@
 #include "sim/transport/transport.h"
 
+#include "collectives/offload.h"
 #include "sim/transport/connections.h"
+#include "sim/transport/rails.h"
 #include "sim/transport/stalls.h"
+#include "sim/transport/stripes.h"
 
 #include <math.h>
 
@@ -17,12 +20,12 @@ struct Transport {
     TransportConfig config;
     double timeout_s;
     Fabric *fabric;
-    Flows *flows;
     Events *events;
     Port *ports;
-    bool any_closed;
+    bool any_closed, is_adaptive;
     Connections connections;
     Stalls stalls;
+    RailFailover failover;
 };
 
 static void depart(Transfer *transfer);
@@ -32,10 +35,11 @@ Transport *transport_new(const TransportConfig *config, Fabric *fabric, Events *
 {
     Transport *transport = g_new(Transport, 1);
     *transport = (Transport){transport_config_resolve(config), .fabric = fabric,
-                             .flows = fabric_flows(fabric),    .events = events,
+                             .failover = {fabric, recorder},   .events = events,
                              .ports = g_new0(Port, n_ranks),   .stalls = {recorder}};
     transport->timeout_s =
         transport->config.timeout ? ldexp(TIMEOUT_UNIT_S, transport->config.timeout) : INFINITY;
+    transport->is_adaptive = fabric_is_adaptive(fabric);
     for (int i = 0; i < n_ranks; i++)
         transport->ports[i].endpoint = endpoints[i];
     return transport;
@@ -45,6 +49,7 @@ void transport_free(Transport *transport)
 {
     g_free(transport->connections.buckets);
     g_free(transport->stalls.link);
+    rail_failover_clear(&transport->failover);
     g_free(transport->ports);
     g_free(transport);
 }
@@ -108,7 +113,9 @@ static void fail(Transfer *transfer)
     const Path *path = &transfer->flow.path;
     g_autofree char *link = fabric_channel_name(transport->fabric, path->channels[path->length - 1]);
     g_autofree char *reason =
-        g_strdup_printf("retry exceeded (12) towards rank %d at %s", transfer->to, link);
+        transfer->rail == RAIL_AGGREGATED
+            ? g_strdup_printf("retry exceeded (12) in SHARP's tree at %s", link)
+            : g_strdup_printf("retry exceeded (12) towards rank %d at %s", transfer->to, link);
     end_stall(transfer, false);
     while (transfer) {
         Transfer *successor = transfer->successor;
@@ -137,11 +144,44 @@ static void begin_stall(Transfer *transfer, const char *why)
     transfer->stalled = true;
 }
 
+static inline Endpoint own_endpoint(const Transfer *transfer, int rank)
+{
+    Endpoint endpoint = transfer->transport->ports[rank].endpoint;
+    endpoint.rail = (transfer->rail >= 0 ? transfer->rail : endpoint.rail) + transfer->stripe;
+    return endpoint;
+}
+
+static inline Endpoint endpoint_of(const Transfer *transfer, int rank)
+{
+    RailFailover *failover = &transfer->transport->failover;
+    Endpoint endpoint = own_endpoint(transfer, rank);
+    return failover->given_up ? rail_failover_redirect(failover, endpoint) : endpoint;
+}
+
+static bool fails_over(Transfer *transfer)
+{
+    Transport *transport = transfer->transport;
+    if (!transport->config.rail_failover || transfer->failed_over || transport->ports[transfer->to].closed)
+        return false;
+    double now_s = transport->events->now_s;
+    transfer->failed_over = true;
+    bool sender_moves =
+        rail_failover_give_up(&transport->failover, own_endpoint(transfer, transfer->from), now_s);
+    return rail_failover_give_up(&transport->failover, own_endpoint(transfer, transfer->to), now_s) ||
+           sender_moves;
+}
+
 /* False if this timeout was the last. */
 static bool count_timeout(Transfer *transfer)
 {
     Transport *transport = transfer->transport;
-    if (is_futile(transfer) || ++transfer->timeouts > transport->config.retry_cnt) {
+    fabric_note_timeout(transport->fabric, endpoint_of(transfer, transfer->from));
+    bool exhausted = ++transfer->timeouts > transport->config.retry_cnt;
+    if (exhausted && !is_futile(transfer) && !transfer->timeouts_due && fails_over(transfer)) {
+        transfer->timeouts = 0;
+        return true;
+    }
+    if (exhausted || is_futile(transfer)) {
         fail(transfer);
         return false;
     }
@@ -162,6 +202,11 @@ static void give_up(Timer *timer)
     fail(OWNER_OF(timer, Transfer, timer));
 }
 
+static void depart_now(Timer *timer)
+{
+    depart(OWNER_OF(timer, Transfer, timer));
+}
+
 static void stall(Transfer *transfer)
 {
     Transport *transport = transfer->transport;
@@ -170,17 +215,20 @@ static void stall(Transfer *transfer)
         return;
     }
     begin_stall(transfer, "packets are lost");
-    set_timer(transfer, retry, transport->events->now_s + transport->timeout_s);
+    /* Once a switch has healed the route, later packets get through and the receiver asks for the lost ones.
+     */
+    double healed_s = fabric_healing_time_s(transport->fabric, &transfer->flow.path);
+    double timeout_s = transport->events->now_s + transport->timeout_s;
+    set_timer(transfer, healed_s < timeout_s ? depart_now : retry, MIN(healed_s, timeout_s));
 }
 
 static void interrupted(Flow *flow)
 {
-    stall(OWNER_OF(flow, Transfer, flow));
-}
-
-static void depart_now(Timer *timer)
-{
-    depart(OWNER_OF(timer, Transfer, timer));
+    Transfer *transfer = OWNER_OF(flow, Transfer, flow);
+    fabric_note_flow_end(transfer->transport->fabric, flow);
+    fabric_locate_loss(transfer->transport->fabric, &flow->path);
+    transfer->unsent_bytes += flow->remaining_bytes;
+    stall(transfer);
 }
 
 static void depart_when_due(Transfer *transfer)
@@ -215,9 +263,9 @@ static void retry_late(Timer *timer)
         await_acknowledgement(transfer);
 }
 
-static void drained(Flow *flow)
+static void last_byte_left(Transfer *transfer)
 {
-    Transfer *transfer = OWNER_OF(flow, Transfer, flow);
+    Flow *flow = &transfer->flow;
     Transport *transport = transfer->transport;
     double latency_s = flow->path.latency_s;
     if (fabric_is_impaired(transport->fabric))
@@ -235,17 +283,28 @@ static void drained(Flow *flow)
     }
 }
 
+static void drained(Flow *flow)
+{
+    Transfer *transfer = OWNER_OF(flow, Transfer, flow);
+    fabric_note_flow_end(transfer->transport->fabric, flow);
+    if (transfer->unsent_bytes > 0)
+        depart(transfer);
+    else
+        last_byte_left(transfer);
+}
+
 /* A connection needs the way back too, for its acknowledgements. */
 static bool find_route(Transfer *transfer)
 {
     Transport *transport = transfer->transport;
     const Port *sender = &transport->ports[transfer->from];
     const Port *receiver = &transport->ports[transfer->to];
-    Endpoint from = sender->endpoint;
-    Endpoint to = receiver->endpoint;
-    if (transfer->rail >= 0)
-        from.rail = to.rail = transfer->rail;
-    if (!fabric_route(transport->fabric, from, to, &transfer->flow.path))
+    Endpoint from = endpoint_of(transfer, transfer->from);
+    Endpoint to = endpoint_of(transfer, transfer->to);
+    Flow *flow = &transfer->flow;
+    if (transfer->rail == RAIL_AGGREGATED && transfer->size_bytes)
+        return fabric_route_aggregated(transport->fabric, from, &flow->path, &flow->max_bytes_per_s);
+    if (!fabric_route(transport->fabric, from, to, &flow->path))
         return false;
     if (transport->any_closed && (sender->closed || receiver->closed))
         return false;
@@ -256,25 +315,40 @@ static bool find_route(Transfer *transfer)
     return false;
 }
 
+/* Moves the next piece of the message into its flow. False if it is lost on the way. */
+static bool load_flow(Transfer *transfer)
+{
+    Fabric *fabric = transfer->transport->fabric;
+    Flow *flow = &transfer->flow;
+    double piece_bytes = transfer->wire_bytes;
+    if (transfer->transport->is_adaptive &&
+        !fabric_steer(fabric, &flow->path, transfer->wire_bytes, &piece_bytes))
+        return false;
+    bool is_last = piece_bytes >= MIN(transfer->unsent_bytes, transfer->wire_bytes);
+    piece_bytes = is_last ? transfer->unsent_bytes : piece_bytes;
+    flow->remaining_bytes = piece_bytes;
+    if (fabric_is_impaired(fabric) &&
+        !fabric_draw_losses(fabric, &flow->path, piece_bytes, is_last, &flow->remaining_bytes))
+        return false;
+    transfer->unsent_bytes -= piece_bytes;
+    return true;
+}
+
 static void depart(Transfer *transfer)
 {
-    if (!find_route(transfer)) {
+    if (!find_route(transfer) || !load_flow(transfer)) {
         stall(transfer);
         return;
     }
     end_stall(transfer, true);
     if (transfer->flow.remaining_bytes > 0)
-        flows_start(transfer->transport->flows, &transfer->flow);
+        fabric_start_flow(transfer->transport->fabric, &transfer->flow);
     else
-        drained(&transfer->flow);
+        last_byte_left(transfer);
 }
 
-void transport_send(Transport *transport, Transfer *transfer)
+static void send_stripe(Transport *transport, Transfer *transfer, Costs costs)
 {
-    bool same_node =
-        transport->ports[transfer->from].endpoint.node == transport->ports[transfer->to].endpoint.node;
-    Costs costs = costs_of_transfer(&transport->config, transfer->cargo, transfer->size_bytes, same_node,
-                                    transfer->kernel);
     bool bulk = transfer->cargo == CARGO_BULK;
     transfer->transport = transport;
     /* The adapter moves bulk data without the sender's processor. */
@@ -285,14 +359,16 @@ void transport_send(Transport *transport, Transfer *transfer)
     transfer->receive_s = costs.receive_s;
     transfer->arrival_s = 0;
     transfer->backlog = 0;
-    transfer->drained = false;
+    transfer->drained = transfer->failed_over = false;
+    transfer->timeouts_due = 0;
     transfer->successor = NULL;
-    transfer->flow.remaining_bytes = costs.wire_bytes;
+    transfer->wire_bytes = transfer->unsent_bytes = costs.wire_bytes;
     transfer->flow.max_bytes_per_s = costs.max_bytes_per_s;
     transfer->flow.drained = drained;
     transfer->flow.interrupted = interrupted;
     transfer->connection = (uint64_t)transfer->from << 36 | (uint64_t)transfer->to << 12 |
-                           (uint64_t)(transfer->rail + 1) << 1 | bulk;
+                           (uint64_t)transfer->stripe << 8 |
+                           (uint64_t)(transfer->rail - RAIL_AGGREGATED) << 1 | bulk;
 
     Transfer *previous =
         transfer->cargo == CARGO_REPLY ? NULL : connections_append(&transport->connections, transfer);
@@ -304,4 +380,42 @@ void transport_send(Transport *transport, Transfer *transfer)
         transfer->backlog = previous->backlog + 1;
     else
         depart_when_due(transfer);
+}
+
+static void arrive_at_once(Timer *timer)
+{
+    Transfer *transfer = OWNER_OF(timer, Transfer, timer);
+    transfer->handler->arrived(transfer);
+}
+
+static int count_stripes(const Transport *transport, const Transfer *transfer, int from_node, int to_node)
+{
+    if (transfer->cargo != CARGO_BULK || transfer->rail != -1 || from_node == to_node)
+        return 1;
+    int n_rails =
+        MIN(fabric_node_rails(transport->fabric, from_node), fabric_node_rails(transport->fabric, to_node));
+    return MIN(n_rails, transport->config.max_rails);
+}
+
+void transport_send(Transport *transport, Transfer *transfer)
+{
+    transfer->transport = transport;
+    transfer->stripe = transfer->backlog = 0;
+    bool streams = transfer->rail == RAIL_AGGREGATED && transfer->size_bytes;
+    if (transfer->rail < -1 && !streams) {
+        set_timer(transfer, arrive_at_once, transport_occupy(transport, transfer->from, 0));
+        return;
+    }
+    int from_node = transport->ports[transfer->from].endpoint.node;
+    int to_node = transport->ports[transfer->to].endpoint.node;
+    Costs costs = costs_of_transfer(&transport->config, transfer->cargo, transfer->size_bytes,
+                                    from_node == to_node && !streams, transfer->kernel);
+    int n_stripes = count_stripes(transport, transfer, from_node, to_node);
+    Transfer *stripes = n_stripes > 1 ? stripes_new(transfer, n_stripes) : transfer;
+    if (n_stripes > 1) {
+        costs.wire_bytes /= n_stripes;
+        costs.max_bytes_per_s /= n_stripes;
+    }
+    for (int i = 0; i < n_stripes; i++)
+        send_stripe(transport, &stripes[i], costs);
 }

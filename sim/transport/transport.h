@@ -19,15 +19,17 @@ typedef struct {
 struct Transfer {
     const TransferHandler *handler;
     int from, to; /* ranks */
-    int rail;     /* or -1 for the sender's own */
+    int rail;     /* or -1 for the sender's own, or a value of collectives/offload.h */
     Cargo cargo;
     size_t size_bytes;
     GpuKernel kernel;
     int backlog; /* transfers that were ahead of it on its connection */
+    int stripe;  /* how many adapters further on it leaves and arrives */
     int timeouts, timeouts_due;
-    bool stalled, drained;
+    bool stalled, drained, failed_over;
     uint64_t connection;
     double start_s, drained_s, receive_s, arrival_s;
+    double wire_bytes, unsent_bytes; /* in all; beyond those of the flow */
     Transport *transport;
     Transfer *successor; /* on its connection */
     Transfer *chained;   /* in the table of connections */

@@ -6,6 +6,12 @@
 #include <gsl/gsl_randist.h>
 #include <math.h>
 
+/* Assumed: the time that the two adapters take to send a NAK and to act on it. */
+#define NAK_TURNAROUND_S 2e-6
+#define MTU_BYTES 4096.0
+#define HEADER_BYTES 28
+#define MOST_LOSS 0.999
+
 /* True the first time that the present walk meets a strike. */
 static bool first_meeting(const Fabric *fabric, Strike *strike)
 {
@@ -44,6 +50,18 @@ static bool cross(Fabric *fabric, int channel, int to)
     return true;
 }
 
+bool passage_cross(Fabric *fabric, int to, Path *path)
+{
+    fabric->n_visits++;
+    for (int i = 0; i < path->length; i++) {
+        if (!cross(fabric, path->channels[i], to)) {
+            path->length = i + 1;
+            return false;
+        }
+    }
+    return true;
+}
+
 static void avoid_unusable_links(Fabric *fabric, int from, int to, Path *path, bool *arrives)
 {
     for (int i = 0; i < path->length; i++) {
@@ -64,14 +82,63 @@ bool passage_route(Fabric *fabric, int from, int to, Path *path)
     bool arrives = tables_trace(fabric->tables, from, to, path);
     if (fabric->router->n_unusable)
         avoid_unusable_links(fabric, from, to, path, &arrives);
+    return passage_cross(fabric, to, path) && arrives;
+}
+
+static double loss_chance(const Impairment *impairment, double packet_bytes)
+{
+    double bits = 8 * (packet_bytes + HEADER_BYTES);
+    return MIN(1 - (1 - impairment->packet_loss) * exp(bits * log1p(-impairment->bit_error_rate)), MOST_LOSS);
+}
+
+static void count_damage(Fabric *fabric, const Path *path, int hop, const Impairment *impairment,
+                         double n_packets)
+{
+    int port = path->channels[hop] ^ 1;
+    counters_add(fabric->counters, port, PORT_RCV_ERRORS, n_packets);
+    counters_add(fabric->counters, port, SYMBOL_ERROR_COUNTER,
+                 impairment->bit_error_rate > 0 ? n_packets : 0);
+    /* A switch has begun to forward a packet before it sees the bad CRC, and can only mark it. */
+    for (int i = hop + 1; i < path->length; i++)
+        counters_add(fabric->counters, path->channels[i] ^ 1, PORT_RCV_REMOTE_PHYSICAL_ERRORS, n_packets);
+}
+
+/* What the sender puts on the wire after a lost packet, before the NAK has come back. */
+static double window_bytes(const Fabric *fabric, const Path *path)
+{
+    double bytes_per_s = INFINITY;
+    for (int i = 0; i < path->length; i++)
+        bytes_per_s = MIN(bytes_per_s, fabric->links[path->channels[i] / 2].bytes_per_s);
+    return MTU_BYTES + bytes_per_s * (2 * path->latency_s + NAK_TURNAROUND_S);
+}
+
+bool passage_draw_losses(Fabric *fabric, Path *path, double bytes, bool is_last, double *resent_bytes)
+{
     fabric->n_visits++;
-    for (int i = 0; i < path->length; i++) {
-        if (!cross(fabric, path->channels[i], to)) {
-            path->length = i + 1;
-            return false;
+    for (int hop = 0; hop < path->length && path->channels[hop] < 2 * fabric->topology->n_links; hop++) {
+        for (GSList *item = fabric->links[path->channels[hop] / 2].strikes; item; item = item->next) {
+            Strike *strike = item->data;
+            const Impairment *impairment = &strike->impairment;
+            if (impairment->packet_loss + impairment->bit_error_rate == 0 || !first_meeting(fabric, strike))
+                continue;
+            double chance = loss_chance(impairment, MIN(bytes, MTU_BYTES));
+            if (is_last && gsl_ran_bernoulli(impairment->random, chance)) {
+                count_damage(fabric, path, hop, impairment, 1);
+                strike->cause->hits++;
+                path->length = hop + 1;
+                return false;
+            }
+            double n_packets = MAX(ceil(bytes / MTU_BYTES), 1) - is_last;
+            double n_lost = n_packets > 0 && chance > 0
+                                ? gsl_ran_negative_binomial(impairment->random, 1 - chance, n_packets)
+                                : 0;
+            count_damage(fabric, path, hop, impairment, n_lost);
+            counters_add(fabric->counters, path->channels[0], PACKET_SEQ_ERR, n_lost);
+            strike->cause->hits += n_lost > 0;
+            *resent_bytes += n_lost * window_bytes(fabric, path);
         }
     }
-    return arrives;
+    return true;
 }
 
 double passage_delay_s(Fabric *fabric, const Path *path)

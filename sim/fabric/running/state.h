@@ -9,8 +9,9 @@
 typedef struct {
     Cause *cause;
     Impairment impairment;
-    GArray *links;  /* of int */
-    uint64_t visit; /* the last walk along a path that met it */
+    GArray *links;          /* of int */
+    GPtrArray *cross_flows; /* or NULL */
+    uint64_t visit;         /* the last walk along a path that met it */
 } Strike;
 
 typedef enum {
@@ -27,7 +28,8 @@ typedef struct {
     bool reroute_told; /* in this outage */
     GSList *strikes;
     Cause *downed_by;
-    double trained_s;
+    double bytes_per_s; /* as it has trained */
+    double trained_s, healed_s;
     Timer timer; /* of self-healing while it is down, then of training */
     Fabric *fabric;
 } LinkState;
@@ -39,6 +41,12 @@ typedef struct {
     GSList *losses; /* the causes that have stopped a manager */
     bool absent;
 } SubnetManager;
+
+typedef struct {
+    GArray *channels; /* that have less than their link's rate */
+    Timer review;
+    int n_roots; /* strikes */
+} CreditStall;
 
 /* The adapters of a node that the job uses. */
 typedef struct {
@@ -63,4 +71,24 @@ struct Fabric {
     GPtrArray *strikes;
     uint64_t n_visits;
     SubnetManager manager;
+    CreditStall stall;
+    int n_cross_flows;
+    uint64_t n_turns;       /* of adaptive routing */
+    int aggregation_height; /* in links; 0 until needed */
 };
+
+/* The job does not wait for another tenant's flows, which is what tells them from its own. */
+static inline bool is_cross_traffic(const Flow *flow)
+{
+    return flow->timer.background;
+}
+
+static inline int count_jobs_flows(const Fabric *fabric, int channel)
+{
+    int count;
+    Flow *const *flows = flows_on(fabric->flows, channel, &count);
+    int n_jobs = 0;
+    for (int i = 0; i < count; i++)
+        n_jobs += !is_cross_traffic(flows[i]);
+    return n_jobs;
+}

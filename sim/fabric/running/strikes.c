@@ -1,5 +1,7 @@
 #include "sim/fabric/running/strikes.h"
 
+#include "sim/fabric/running/credit_stall.h"
+#include "sim/fabric/running/cross_traffic.h"
 #include "sim/fabric/running/subnet_manager.h"
 #include "sim/fabric/topology/border.h"
 #include "sim/fabric/topology/names.h"
@@ -22,6 +24,7 @@ void strikes_count_losses(Fabric *fabric, int channel, int count)
 static void heal(Timer *timer)
 {
     LinkState *state = OWNER_OF(timer, LinkState, timer);
+    tenants_disturb_all(state->fabric->flows);
     manager_route_around(state->fabric, (int)(state - state->fabric->links));
 }
 
@@ -51,13 +54,12 @@ static void take_down(Fabric *fabric, int link, Cause *cause)
     }
     state->phase = LINK_DOWN;
     state->downed_by = cause;
+    state->healed_s = fabric->events->now_s + fabric->config->shield_s;
     events_cancel(fabric->events, &state->timer);
     if (fabric->config->shield && fabric->topology->links[link].ends[0].vertex >= 0)
         set_link_timer(fabric, state, heal, fabric->config->shield_s);
     for (int channel = 2 * link; channel < 2 * link + 2; channel++) {
-        int count;
-        flows_on(fabric->flows, channel, &count);
-        strikes_count_losses(fabric, channel, count);
+        strikes_count_losses(fabric, channel, count_jobs_flows(fabric, channel));
         counters_add(fabric->counters, channel, LINK_DOWNED_COUNTER, was_up);
         flows_interrupt(fabric->flows, channel);
     }
@@ -65,7 +67,7 @@ static void take_down(Fabric *fabric, int link, Cause *cause)
         manager_trap(fabric, link);
 }
 
-double strikes_link_bytes_per_s(const Fabric *fabric, int link)
+static double trained_bytes_per_s(const Fabric *fabric, int link)
 {
     const Link *healthy = &fabric->topology->links[link];
     double healthy_lane_bytes_per_s = generation_lane_bytes_per_s(healthy->generation);
@@ -86,16 +88,18 @@ double strikes_link_bytes_per_s(const Fabric *fabric, int link)
 
 static void update_capacity(Fabric *fabric, int link, Cause *cause)
 {
-    double bytes_per_s = strikes_link_bytes_per_s(fabric, link);
-    counters_set_rate(fabric->counters, link, bytes_per_s);
+    LinkState *state = &fabric->links[link];
+    double bytes_per_s = trained_bytes_per_s(fabric, link);
+    if (bytes_per_s == state->bytes_per_s)
+        return;
     for (int channel = 2 * link; channel < 2 * link + 2; channel++) {
-        int count;
-        flows_on(fabric->flows, channel, &count);
-        if (bytes_per_s < flows_capacity(fabric->flows, channel))
-            cause->hits += count;
-        if (bytes_per_s != flows_capacity(fabric->flows, channel))
-            flows_set_capacity(fabric->flows, channel, bytes_per_s);
+        if (bytes_per_s < state->bytes_per_s)
+            cause->hits += count_jobs_flows(fabric, channel);
+        counters_add(fabric->counters, channel, LINK_ERROR_RECOVERY_COUNTER, 1);
+        flows_set_capacity(fabric->flows, channel, bytes_per_s);
     }
+    state->bytes_per_s = bytes_per_s;
+    counters_set_rate(fabric->counters, link, bytes_per_s);
 }
 
 /* Brings a link into line with its strikes, after `cause` has come or gone. */
@@ -143,6 +147,7 @@ static GArray *links_struck(const Fabric *fabric, Part part, const Impairment *i
 void strikes_impair(void *self, Cause *cause, Part part, const Impairment *impairment)
 {
     Fabric *fabric = self;
+    tenants_disturb_all(fabric->flows);
     Strike *strike = g_new(Strike, 1);
     *strike = (Strike){cause, *impairment, links_struck(fabric, part, impairment)};
     g_ptr_array_add(fabric->strikes, strike);
@@ -153,11 +158,17 @@ void strikes_impair(void *self, Cause *cause, Part part, const Impairment *impai
         fabric->links[link].strikes = g_slist_prepend(fabric->links[link].strikes, strike);
         update_link(fabric, link, cause);
     }
+    if (impairment->cross_flows)
+        strike->cross_flows = cross_traffic_start(fabric, part, impairment, cause);
+    fabric->stall.n_roots += impairment->drain_share > 0;
+    if (fabric->stall.n_roots)
+        credit_stall_review(fabric);
 }
 
 void strikes_mend(void *self, Cause *cause)
 {
     Fabric *fabric = self;
+    tenants_disturb_all(fabric->flows);
     for (guint place = fabric->strikes->len; place-- > 0;) {
         Strike *strike = fabric->strikes->pdata[place];
         if (strike->cause != cause)
@@ -169,12 +180,18 @@ void strikes_mend(void *self, Cause *cause)
             fabric->links[link].strikes = g_slist_remove(fabric->links[link].strikes, strike);
             update_link(fabric, link, cause);
         }
+        if (fabric->stall.n_roots)
+            credit_stall_review(fabric);
+        fabric->stall.n_roots -= strike->impairment.drain_share > 0;
         g_ptr_array_remove_index(fabric->strikes, place);
     }
 }
 
-void strike_free(void *strike)
+void strike_free(void *data)
 {
-    g_array_unref(((Strike *)strike)->links);
+    Strike *strike = data;
+    g_array_unref(strike->links);
+    if (strike->cross_flows)
+        g_ptr_array_unref(strike->cross_flows);
     g_free(strike);
 }

@@ -8,10 +8,7 @@ void strikes_impair(void *self, Cause *cause, Part part, const Impairment *impai
 void strikes_mend(void *self, Cause *cause);
 
 /* For a GPtrArray. */
-void strike_free(void *strike);
-
-/* The data rate of a link under its faults. */
-double strikes_link_bytes_per_s(const Fabric *fabric, int link);
+void strike_free(void *data);
 
 /* Notes that a link which is not active has lost the packets of `count` transfers. */
 void strikes_count_losses(Fabric *fabric, int channel, int count);

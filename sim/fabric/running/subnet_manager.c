@@ -52,6 +52,7 @@ static void end_sweep(Timer *timer)
 {
     Fabric *fabric = OWNER_OF(timer, Fabric, manager.sweep);
     SubnetManager *manager = &fabric->manager;
+    tenants_disturb_all(fabric->flows);
     int n_activated = 0;
     for (guint i = 0; i < manager->sweeping->len; i++) {
         int link = g_array_index(manager->sweeping, int, i);
