@@ -9,7 +9,8 @@
 #define REBUILD                                                                                         \
     "rebuild it with faultline-cc or faultline-cxx in place of mpicc or mpicxx (make CC=faultline-cc; " \
     "./configure CC=faultline-cc; cmake -DCMAKE_C_COMPILER=faultline-cc)"
-#define ONLY_C "only C and C++ programs can be simulated; `faultline live` runs others on a real MPI"
+#define ONLY_C "only C and C++ programs can be simulated"
+#define TRY_LIVE "; `faultline live` runs it on a real MPI"
 
 static bool named_like(const char *path, const char *pattern)
 {
@@ -26,7 +27,7 @@ static bool explain_text_file(const char *path, GError **error)
         return error_bad_input(error, "%s is source code: build it first, as in `%s -O2 %s -lm -o program`",
                                path, named_like(path, "\\.c$") ? "faultline-cc" : "faultline-cxx", path);
     if (start && g_regex_match_simple("^#!.*python", start, G_REGEX_RAW, 0))
-        return error_bad_input(error, "%s is a Python program: " ONLY_C, path);
+        return error_bad_input(error, "%s is a Python program: " ONLY_C TRY_LIVE, path);
     if (start && g_str_has_prefix(start, "#!"))
         return error_bad_input(
             error, "%s is a script: name the MPI program that it starts, built with faultline-cc", path);
@@ -66,7 +67,7 @@ static bool check_build(const char *path, const ElfFile *elf, GError **error)
 bool program_check(const char *path, GError **error)
 {
     if (named_like(path, "^python[0-9.]*$|\\.py$"))
-        return error_bad_input(error, "%s is a Python program: " ONLY_C, path);
+        return error_bad_input(error, "%s is a Python program: " ONLY_C TRY_LIVE, path);
     if (named_like(path, "^(mpirun|mpiexec|smpirun|srun)(\\.\\w+)?$"))
         return error_bad_input(
             error, "Faultline starts the ranks itself: leave out %s, as in `faultline run -n 8 -- ./program`",

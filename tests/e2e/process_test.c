@@ -68,6 +68,14 @@ Test(process, threads_give_right_results_or_are_refused)
     assert_contains(refused.err, "MPI_Barrier");
 }
 
+Test(process, a_crash_names_its_rank)
+{
+    assert_status(SIMULATE("run", "-n", "1", "--", TEST_PROGRAM("process_files"), "sleep", "no-number", "-"),
+                  1);
+    assert_contains(summary_text("run", "reason"), "rank 0 on node0 died of signal 6");
+    assert_contains(program_output("run", 0), "std::invalid_argument");
+}
+
 Test(process, fork_is_refused_by_name)
 {
     Ran ran = SIMULATE("run", "-n", "1", "--", TEST_PROGRAM("process_files"), "fork", "-", "-");

@@ -1,6 +1,6 @@
 /* The threads and processes that a rank starts. They run on the host, and take no simulated time. */
 #include "sim/mpi/process/console.h"
-#include "sim/mpi/process/overlay.h"
+#include "sim/program/overlay.h"
 
 #include <pthread.h>
 #include <stdlib.h>

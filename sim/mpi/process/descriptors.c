@@ -21,16 +21,11 @@ static int open_from(const void *call_site, int folder_fd, const char *path, int
                    : REAL(openat)(folder_fd, path, flags, mode);
 }
 
-static mode_t mode_among(int flags, va_list arguments)
-{
-    return (flags & O_CREAT) || (flags & O_TMPFILE) == O_TMPFILE ? va_arg(arguments, mode_t) : 0;
-}
-
 EXPORTED int open(const char *path, int flags, ...)
 {
     va_list arguments;
     va_start(arguments, flags);
-    mode_t mode = mode_among(flags, arguments);
+    mode_t mode = overlay_mode_among(flags, arguments);
     va_end(arguments);
     return open_from(CALL_SITE, AT_FDCWD, path, flags, mode);
 }
@@ -42,7 +37,7 @@ EXPORTED int openat(int folder_fd, const char *path, int flags, ...)
 {
     va_list arguments;
     va_start(arguments, flags);
-    mode_t mode = mode_among(flags, arguments);
+    mode_t mode = overlay_mode_among(flags, arguments);
     va_end(arguments);
     return open_from(CALL_SITE, folder_fd, path, flags, mode);
 }

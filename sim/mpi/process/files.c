@@ -100,13 +100,6 @@ char *files_locate(Process *process, int folder_fd, const char *path, Access acc
     return real_path(process, key, path, access);
 }
 
-static Access access_of(int flags)
-{
-    if ((flags & O_ACCMODE) == O_RDONLY && !(flags & (O_CREAT | O_TRUNC)))
-        return ACCESS_READ;
-    return (flags & O_TRUNC) && !(flags & O_EXCL) ? ACCESS_REPLACE : ACCESS_MODIFY;
-}
-
 static Channel channel_of(int folder_fd, const char *path, const char *key)
 {
     if (key)
@@ -127,7 +120,7 @@ int files_open(Process *process, int folder_fd, const char *path, int flags, mod
         if (g_str_equal(path, devices[i].path))
             return remember(open("/dev/null", O_RDWR), devices[i].channel, NULL);
     g_autofree char *key = files_key(process, folder_fd, path);
-    g_autofree char *real = real_path(process, key, path, access_of(flags));
+    g_autofree char *real = real_path(process, key, path, overlay_access_of(flags));
     return real ? remember(openat(folder_fd, real, flags, mode), channel_of(folder_fd, path, key), key) : -1;
 }
 

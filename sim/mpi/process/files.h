@@ -3,7 +3,7 @@
 #pragma once
 
 #include "sim/mpi/core/program.h"
-#include "sim/mpi/process/overlay.h"
+#include "sim/program/overlay.h"
 
 #include <sys/types.h>
 

@@ -1,6 +1,7 @@
 /* What else a process has to itself: its number, its host's name, its environment and strtok's place. */
 #include "sim/mpi/process/identity.h"
 
+#include "sim/mpi/process/image.h"
 #include "sim/mpi/process/swap.h"
 
 #include <errno.h>
@@ -16,7 +17,10 @@ pid_t identity_pid(const Process *process)
 EXPORTED pid_t getpid(void)
 {
     const Process *process = process_current();
-    return process ? identity_pid(process) : REAL(getpid)();
+    /* The simulator's signal handlers ask while a rank is running. */
+    static const char inside_simulator;
+    bool is_ranks = process && image_at(CALL_SITE) != image_at(&inside_simulator);
+    return is_ranks ? identity_pid(process) : REAL(getpid)();
 }
 
 EXPORTED int gethostname(char *name, size_t size)

@@ -2,11 +2,11 @@
 #include "sim/mpi/process/console.h"
 #include "sim/mpi/process/image.h"
 #include "sim/mpi/process/loader.h"
-#include "sim/mpi/process/overlay.h"
 #include "sim/mpi/process/runtimes.h"
 #include "sim/mpi/process/state.h"
 #include "sim/mpi/process/streams.h"
 #include "sim/mpi/process/swap.h"
+#include "sim/program/overlay.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -31,7 +31,8 @@ void process_setup(const ProcessSetup *setup)
 {
     settings = setup;
     rank_on_switch(swap_ranks);
-    overlay_setup(setup->user_directory);
+    g_autofree char *work = getcwd(NULL, 0);
+    overlay_setup(setup->user_directory, work);
     console_setup(setup->stdin_path);
     runtimes_setup();
     /* All ranks draw on one allowance of open files. */

@@ -1,9 +1,10 @@
 /* The working directory laid over the user's: reads see through it, and changes stay in it.
- * A key is a path relative to the user's directory, in its shortest form. All is for the simulator's side. */
+ * A key is a path relative to the user's directory, in its shortest form. */
 #pragma once
 
 #include <glib.h>
 #include <stdbool.h>
+#include <sys/types.h>
 
 typedef enum {
     ACCESS_READ,
@@ -11,8 +12,12 @@ typedef enum {
     ACCESS_MODIFY,  /* to change it, keeping what it holds */
 } Access;
 
-/* In the working directory. */
-void overlay_setup(const char *user_directory);
+/* What a call of open asks for, from its flags and its further arguments. */
+Access overlay_access_of(int flags);
+mode_t overlay_mode_among(int flags, va_list arguments);
+
+/* In the working directory, whose path is `work` as getcwd gives it. */
+void overlay_setup(const char *user, const char *work);
 
 /* The key of `path` as seen from the folder `base` (a key; NULL for the start). NULL if the overlay has no
  * say in the path, as for most absolute ones. The caller frees these results. */

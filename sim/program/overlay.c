@@ -1,4 +1,4 @@
-#include "sim/mpi/process/overlay.h"
+#include "sim/program/overlay.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -14,6 +14,18 @@
 static char *user_directory, *work_directory;
 static GHashTable *hidden; /* keys */
 
+Access overlay_access_of(int flags)
+{
+    if ((flags & O_ACCMODE) == O_RDONLY && !(flags & (O_CREAT | O_TRUNC)))
+        return ACCESS_READ;
+    return (flags & O_TRUNC) && !(flags & O_EXCL) ? ACCESS_REPLACE : ACCESS_MODIFY;
+}
+
+mode_t overlay_mode_among(int flags, va_list arguments)
+{
+    return (flags & O_CREAT) || (flags & O_TMPFILE) == O_TMPFILE ? va_arg(arguments, mode_t) : 0;
+}
+
 static void load_hidden(void)
 {
     hidden = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
@@ -26,10 +38,10 @@ static void load_hidden(void)
     }
 }
 
-void overlay_setup(const char *directory)
+void overlay_setup(const char *user, const char *work)
 {
-    user_directory = g_canonicalize_filename(directory, NULL);
-    work_directory = getcwd(NULL, 0);
+    user_directory = g_canonicalize_filename(user, NULL);
+    work_directory = g_strdup(work);
     load_hidden();
 }
 
