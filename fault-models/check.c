@@ -74,7 +74,7 @@ static bool check_companions(const FaultSpec *spec, GError **error)
 static bool check_collection(const FaultSpec *spec, const PartNames *names, GError **error)
 {
     for (const Param *param = fault_spec_params; param->key; param++)
-        if (param_is_set(param, spec) &&
+        if (fault_key_is_given(param, spec) &&
             !g_strv_contains((const char *const[]){"at", "until", "stream", "id", NULL}, param->key))
             return error_bad_input(error, "%s takes no '%s'", spec->model->name, param->key);
     g_autoptr(GPtrArray) members = g_ptr_array_new_with_free_func((GDestroyNotify)fault_spec_free);

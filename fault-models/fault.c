@@ -45,6 +45,8 @@ const Param fault_spec_params[] = {
     {"min_size", PARAM_BYTES, FIELD(trigger.min_size_bytes), .help = "Smaller calls do not match"},
     {"caller", PARAM_INT, FIELD(trigger.caller),
      .help = "The rank whose calls count; by default the target's ranks, or all for a part of the network"},
+    {"external", PARAM_FLAG, FIELD(external),
+     .help = "Made by hand in a live run, which only records it; a simulation ignores the flag"},
     {"stream", PARAM_INT, FIELD(stream), .help = "Its random stream; by default its place in the list"},
 
     {"arrival", PARAM_CHOICE, FIELD(synthesis.arrival), .choices = arrivals,
@@ -119,6 +121,13 @@ void fault_spec_free(FaultSpec *spec)
     params_clear(fault_spec_params, spec);
     g_free(spec->config);
     g_free(spec);
+}
+
+bool fault_key_is_given(const Param *param, const void *config)
+{
+    if (param->type == PARAM_FLAG && !param->fallback)
+        return *((const bool *)config + param->offset);
+    return param_is_set(param, config);
 }
 
 const char *fault_target_key(PartKind kind)

@@ -20,6 +20,7 @@ typedef struct {
     double for_s;                        /* NAN: it stays */
     char *target_names[PART_KIND_COUNT]; /* as typed; at most one is set */
     Trigger trigger;
+    bool external;
     int stream;
     int entry;           /* of a fault that has been drawn: the place in `faults` that it comes from */
     Synthesis synthesis; /* last: a fault that has been drawn is told by the fields above */
@@ -89,6 +90,9 @@ const FaultModel *const *fault_models(void);
 FaultSpec *fault_spec_new(const char *kind, GError **error);
 void fault_spec_free(FaultSpec *spec);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(FaultSpec, fault_spec_free)
+
+/* As param_is_set, but a flag counts only if it is raised or has a default. */
+bool fault_key_is_given(const Param *param, const void *config);
 
 /* The key that names a target of this kind. */
 const char *fault_target_key(PartKind kind);

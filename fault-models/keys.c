@@ -49,7 +49,7 @@ char *fault_target_name(const PartNames *names, Part part)
 static void append_keys(GString *keys, const Param *params, const void *config, size_t end_offset)
 {
     for (const Param *param = params; param && param->key; param++) {
-        if (param->offset >= end_offset || !param_is_set(param, config))
+        if (param->offset >= end_offset || !fault_key_is_given(param, config))
             continue;
         g_autofree char *value = param_format(param, config);
         g_autofree char *quoted = strpbrk(value, " \t'\"\\#") ? g_shell_quote(value) : g_strdup(value);

@@ -30,6 +30,12 @@ static bool read_header(Table *table, char **fields, GError **error)
         for (char *letter = *column; *letter; letter++)
             *letter = g_ascii_tolower(*letter);
     const char *const *columns = (const char *const *)table->columns;
+    /* Taken for a note, such a column would make every fault stay. */
+    for (const char *const *column = columns; *column; column++)
+        if (!g_strv_contains(columns, "end_s") && !g_strv_contains(columns, "for") &&
+            g_regex_match_simple("^(end|stop|dur|length|for_)", *column, 0, 0))
+            return error_bad_input(
+                error, "'%s' is not read; give ends as end_s, or lengths with units as 'for'", *column);
     if (g_strv_contains(columns, "kind") &&
         (g_strv_contains(columns, "start_s") || g_strv_contains(columns, "at")))
         return true;
@@ -95,7 +101,7 @@ static bool read_row(char **fields, int n_fields, int line G_GNUC_UNUSED, void *
 {
     Table *table = data;
     g_autofree char *joined = g_strjoinv("", fields);
-    if (!*joined || *fields[0] == '#')
+    if (!*joined || g_str_has_prefix(fields[0], "# "))
         return true;
     if (!table->columns)
         return read_header(table, fields, error);

@@ -108,6 +108,10 @@ bool verdict_add(json_t *summary, const Scenario *scenario, const char *twin_fol
         summary_warn(summary, "the final value of '%s' is not finite", diverged_metric(summary, NULL));
     if (!twin && summary_figure(summary, "corrupted") > 0)
         summary_warn(summary, "corrupted data was delivered; without the healthy twin its effect is unknown");
+    if (twin && summary_is_finished(summary) && summary_figure(summary, "corrupted") > 0 &&
+        !results_differ(summary, twin))
+        summary_warn(summary, "corrupted data was delivered; the final metrics and the last results of "
+                              "collectives are the twin's, and nothing else was compared");
     summary_set_string(summary, "verdict", decide(summary, twin));
     return true;
 }

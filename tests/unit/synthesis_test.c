@@ -236,6 +236,12 @@ Test(synthesis, a_users_table_names_parts_and_keys)
     write_file("t.csv", "start_s,kind,target\n1,node-crash,node1\n2,straggler,node2\n");
     play(SIXTEEN_NODES, "trace file=t.csv", 1);
     assert_contains(refusal->message, "t.csv:3: straggler needs a column 'slowdown'");
+    write_file("t.csv", "start_s,duration,kind,target\n1,5,node-crash,node1\n");
+    play(SIXTEEN_NODES, "trace file=t.csv", 1);
+    assert_contains(refusal->message, "'duration' is not read");
+    write_file("t.csv", "start_s,kind,target\n#VALUE!,node-crash,node1\n");
+    play(SIXTEEN_NODES, "trace file=t.csv", 1);
+    assert_contains(refusal->message, "is not a number");
 }
 
 Test(synthesis, the_public_traces_replay_whole)
