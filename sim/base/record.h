@@ -30,8 +30,9 @@ typedef enum {
     RECORD_FIGURE,  /* name: a key of summary.json; values[0], summed over attempts; or, with text, the
                        last text */
     RECORD_CARRY,   /* text: state for the next attempt, which the supervisor hands over unread */
-    RECORD_END,     /* index: an Ending; target: who; text: why. ENDING_REFUSED is bad input;
-                       ENDING_FAILED is the simulator's failure. */
+    RECORD_ATTEMPT_END, /* as RECORD_END, from an engine that goes on with the next attempt itself */
+    RECORD_END,         /* index: an Ending; target: who; text: why. ENDING_REFUSED is bad input;
+                           ENDING_FAILED is the simulator's failure. */
 } RecordKind;
 
 typedef struct {

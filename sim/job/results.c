@@ -66,7 +66,7 @@ Results *results_new(const char *folder, const Scenario *scenario, GError **erro
     results->metrics = metrics_new(scenario, open_table(results, "convergence", CONVERGENCE_COLUMNS));
     CsvWriter *throughput =
         open_table(results, "throughput", "time_s,attempt,step,step_time_s,samples_per_s,comm_bytes_per_s");
-    CsvWriter *recovery = open_table(results, "recovery", "time_s,attempt,event,target,detail");
+    CsvWriter *recovery = open_table(results, "recovery", RECOVERY_COLUMNS);
     timeline_init(&results->timeline, throughput, recovery, results->faults);
     if (!results->error)
         return results;
@@ -82,11 +82,6 @@ void results_begin_attempt(Results *results)
     json_object_del(results->figures, "culprit");
 }
 
-static bool tells_where_it_resumes(const char *line)
-{
-    return g_regex_match_simple("resum|restor|start|load|continu", line, G_REGEX_CASELESS | G_REGEX_RAW, 0);
-}
-
 static void take_line(Results *results, const Record *line)
 {
     Timeline *timeline = &results->timeline;
@@ -97,7 +92,7 @@ static void take_line(Results *results, const Record *line)
         return;
     results->is_announced = false;
     results->announced.rank = line->index;
-    if (timeline->steps.may_go_back && n_values == 0 && tells_where_it_resumes(line->text))
+    if (timeline->steps.may_go_back && n_values == 0 && steps_tells_where_it_resumes(line->text))
         timeline_resume_at(timeline, &results->announced);
     else
         timeline_step(timeline, &results->announced, metrics_samples(results->metrics));
@@ -146,6 +141,8 @@ static void take_row(Results *results, const Record *row)
 
 static void take_figure(Results *results, const Record *figure)
 {
+    if (g_str_equal(figure->name, "checkpoint_s"))
+        timeline_checkpoint(&results->timeline, figure->values[0]);
     if (figure->text && *figure->text)
         summary_set_string(results->figures, figure->name, figure->text);
     else
@@ -194,6 +191,10 @@ void results_take(Results *results, const Record *record)
         break;
     case RECORD_FIGURE:
         take_figure(results, record);
+        break;
+    case RECORD_ATTEMPT_END:
+        take_end(results, record);
+        results_begin_attempt(results);
         break;
     case RECORD_END:
         take_end(results, record);
@@ -258,6 +259,7 @@ static void close_table(void *name G_GNUC_UNUSED, void *csv, void *results)
 
 json_t *results_finish(Results *results, GError **error)
 {
+    timeline_finish(&results->timeline, results->time_s);
     results_flush(results, NULL);
     g_hash_table_foreach(results->tables, close_table, results);
     fault_log_write_replay(results->faults, results->scenario, results->folder, first_error(results));

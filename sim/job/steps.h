@@ -35,6 +35,9 @@ void steps_clear(Steps *steps);
 
 void steps_start_attempt(Steps *steps, double time_s);
 
+/* For a line that names a step and holds no metric. */
+bool steps_tells_where_it_resumes(const char *line);
+
 /* The program has said after which step it goes on. */
 void steps_resume_at(Steps *steps, const StepEnd *end);
 

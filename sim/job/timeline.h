@@ -6,14 +6,15 @@
 #include "sim/job/outages.h"
 #include "sim/job/steps.h"
 
+#define RECOVERY_COLUMNS "time_s,attempt,event,target,detail," OUTAGE_COLUMNS
+
 typedef struct {
     CsvWriter *throughput, *recovery;
     const FaultLog *faults;
     int attempt;
     Steps steps;
     Outages outages;
-    bool is_restarting; /* from a failure until the next attempt is at work */
-    double start_s;     /* of this attempt */
+    double noticed_s; /* when the survivors last learnt of a failure */
     int n_retries, n_reroutes, n_shrinks;
 } Timeline;
 
@@ -23,10 +24,13 @@ void timeline_clear(Timeline *timeline);
 
 void timeline_start(Timeline *timeline, double time_s);
 void timeline_event(Timeline *timeline, const Record *event);
+void timeline_checkpoint(Timeline *timeline, double duration_s);
 void timeline_step(Timeline *timeline, const StepEnd *end, double samples);
 
 /* For a line that tells where the program goes on, such as "resumed from step 100". */
 void timeline_resume_at(Timeline *timeline, const StepEnd *end);
 void timeline_end_attempt(Timeline *timeline, const Record *end);
 
+/* Writes the last rows. */
+void timeline_finish(Timeline *timeline, double end_s);
 void timeline_summarise(Timeline *timeline, double end_s, json_t *summary);

@@ -1,7 +1,8 @@
 /* Repeats a collective until a failure interrupts it, then revokes, agrees, shrinks and goes on. The last
  * line of each survivor tells what it ended with. Usage: survivors CALL COUNT ROUNDS */
-#include <mpi-ext.h>
 #include <mpi.h>
+
+#include <mpi-ext.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>

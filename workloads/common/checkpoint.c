@@ -1,5 +1,7 @@
 #include "checkpoint.h"
 
+#include "peer_checkpoint.h"
+
 #include <errno.h>
 #include <stdint.h>
 #include <stdio.h>
@@ -12,6 +14,8 @@ const Option checkpoint_options[] = {
      "Steps between checkpoints; 0 neither writes nor reads any"},
     {"checkpoint", OPTION_TEXT, offsetof(CheckpointConfig, path), "train.checkpoint",
      "File to save to and resume from"},
+    {"memory-checkpoint-every", OPTION_INT, offsetof(CheckpointConfig, memory_every), "0",
+     "Steps between checkpoints in /dev/shm, with a copy at a peer; a restart prefers them"},
     {"stop-after", OPTION_INT, offsetof(CheckpointConfig, stop_after), NULL,
      "Stop after this step, as if out of time, and keep the checkpoints", .min = 1},
     {0},
@@ -147,7 +151,7 @@ static void distribute(const Checkpoint *checkpoint, const char *state)
                     MPI_BYTE, 0, job->comm);
 }
 
-bool checkpoint_resume(const Checkpoint *checkpoint, int *step)
+static bool resume_from_storage(const Checkpoint *checkpoint, int *step)
 {
     const Job *job = checkpoint->job;
     *step = NO_STEP;
@@ -163,10 +167,26 @@ bool checkpoint_resume(const Checkpoint *checkpoint, int *step)
     MPI_Bcast(step, 1, MPI_INT, 0, job->comm);
     if (*step > 0) {
         distribute(checkpoint, state);
-        job_print(job, "resumed from step %d", *step);
+        if (!checkpoint->is_quiet)
+            job_print(job, "resumed from step %d", *step);
     }
     free(state);
     return *step != REFUSED;
+}
+
+bool checkpoint_resume(const Checkpoint *checkpoint, int *step)
+{
+    const Job *job = checkpoint->job;
+    *step = NO_STEP;
+    if (checkpoint->config->memory_every > 0) {
+        if (!checkpoint->state || job->size < 2)
+            return job_refuse(job, "--memory-checkpoint-every needs at least two ranks that hold real state");
+        *step = peer_checkpoint_resume(checkpoint);
+    }
+    if (*step == NO_STEP)
+        return resume_from_storage(checkpoint, step);
+    job_print(job, "resumed from step %d, from memory", *step);
+    return true;
 }
 
 int checkpoint_last_step(const CheckpointConfig *config, int n_steps)
@@ -176,6 +196,8 @@ int checkpoint_last_step(const CheckpointConfig *config, int n_steps)
 
 void checkpoint_remove(const Checkpoint *checkpoint)
 {
+    if (checkpoint->config->memory_every > 0)
+        peer_checkpoint_remove(checkpoint);
     if (checkpoint->job->rank != 0 || checkpoint->config->every == 0)
         return;
     char *previous_path = path_with(checkpoint, ".previous");
@@ -186,8 +208,14 @@ void checkpoint_remove(const Checkpoint *checkpoint)
 
 void checkpoint_after_step(const Checkpoint *checkpoint, int step, int n_steps)
 {
-    if (step == n_steps)
+    const CheckpointConfig *config = checkpoint->config;
+    if (step == n_steps) {
         checkpoint_remove(checkpoint);
-    else if (is_due(step, checkpoint->config->every))
+        return;
+    }
+    /* So the one in memory is never the older. */
+    if (config->memory_every > 0 && (is_due(step, config->memory_every) || is_due(step, config->every)))
+        peer_checkpoint_save(checkpoint, step);
+    if (is_due(step, config->every))
         checkpoint_save(checkpoint, step);
 }

@@ -8,6 +8,7 @@ typedef struct {
     const char *path;
     int every;
     int stop_after;
+    int memory_every;
 } CheckpointConfig;
 
 extern const Option checkpoint_options[];
@@ -21,6 +22,7 @@ typedef struct {
     void *state;
     size_t shared_bytes; /* the state starts with what all ranks have alike, */
     size_t own_bytes;    /* and goes on with what differs; of one size on all ranks */
+    bool is_quiet;       /* the caller says where it resumes, if at all */
 } Checkpoint;
 
 /* Collective: loads the newest whole checkpoint and its step, or leaves the state alone and gives step 0.

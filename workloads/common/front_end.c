@@ -270,7 +270,8 @@ bool front_end_run(const Job *job, const Service *service)
     Job alone = job_alone(job);
     CheckpointConfig config = {service->clock_path, .every = 1};
     double start_s = wall_clock_s();
-    Checkpoint checkpoint = {&alone, &config, .state = &start_s, .shared_bytes = sizeof start_s};
+    Checkpoint checkpoint = {&alone, &config, .state = &start_s, .shared_bytes = sizeof start_s,
+                             .is_quiet = true};
     snprintf(checkpoint.settings, sizeof checkpoint.settings, "%s, %g requests a second for %g s, seed %d",
              job->name, service->requests_per_s, service->duration_s, service->seed);
     int is_restart;

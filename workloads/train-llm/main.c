@@ -165,7 +165,7 @@ static bool train(Trainer *trainer)
 {
     const Plan *plan = &trainer->plan;
     const Grid *grid = &plan->grid;
-    Checkpoint checkpoint = {trainer->job, &trainer->checkpoints};
+    Checkpoint checkpoint = {trainer->job, &trainer->checkpoints, .is_quiet = true};
     snprintf(checkpoint.settings, sizeof checkpoint.settings,
              "train-llm, %.0f parameters, %d steps, batch %d x %d", llm_parameters(&plan->llm),
              trainer->n_steps, plan->batch, plan->sequence);
@@ -173,8 +173,10 @@ static bool train(Trainer *trainer)
               llm_parameters(&plan->llm) / 1e9, grid->tensor.size, grid->data.size, grid->pipeline.size);
     open_groups(trainer);
     bool resumed = checkpoint_resume(&checkpoint, &trainer->step);
-    if (trainer->step > 0)
+    if (trainer->step > 0) {
         shards_read(&checkpoint, &trainer->shards, trainer->step);
+        job_print(trainer->job, "resumed from step %d", trainer->step);
+    }
     while (resumed && trainer->step < checkpoint_last_step(&trainer->checkpoints, trainer->n_steps)) {
         trainer->step++;
         take_step(trainer);

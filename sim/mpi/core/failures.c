@@ -9,7 +9,7 @@
 typedef struct {
     Timer timer;
     Rank *rank;
-    double failed_s;
+    double failed_s, due_s;
     char *what;
 } Death;
 
@@ -64,13 +64,19 @@ static void make_known(Death *death)
     transport_abandon(world.transport, rank->index);
 }
 
-/* The ranks of a node are missed together. */
+/* The ranks of a node are missed together, and so are those that would be missed at nearly the same time. */
+static bool is_missed_with(const Death *death, const Death *first)
+{
+    return (death->rank->node == first->rank->node && death->failed_s == first->failed_s) ||
+           death->due_s - world_now_s() <= (death->due_s - death->failed_s) / 10;
+}
+
 static void announce(Death *death)
 {
     make_known(death);
     for (Rank *rank = world.ranks; rank < world.ranks + world.n_ranks; rank++) {
         Death *other = deaths[rank->index];
-        if (other && other->what && rank->node == death->rank->node && other->failed_s == death->failed_s)
+        if (other && other->what && is_missed_with(other, death))
             make_known(other);
     }
     for (const GSList *item = listeners; item; item = item->next)
@@ -94,8 +100,8 @@ bool failures_report(Rank *rank, double delay_s, const char *what)
     }
     n_deaths++;
     Death *death = deaths[rank->index] = g_new(Death, 1);
-    *death = (Death){{announce_when_due}, rank, world_now_s(), g_strdup(what)};
-    events_set(world.events, &death->timer, world_now_s() + delay_s);
+    *death = (Death){{announce_when_due}, rank, world_now_s(), world_now_s() + delay_s, g_strdup(what)};
+    events_set(world.events, &death->timer, death->due_s);
     return true;
 }
 

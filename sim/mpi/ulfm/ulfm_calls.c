@@ -1,4 +1,5 @@
 /* The functions of mpi-ext.h. */
+#include "sim/mpi/comm/group.h"
 #include "sim/mpi/core/call.h"
 #include "sim/mpi/core/failures.h"
 #include "sim/mpi/core/polling.h"
@@ -107,15 +108,11 @@ static int get_failed(Rank *rank, MPI_Comm handle, bool only_acknowledged, MPI_G
         poll_for_news(rank);
     const GArray *failed = failures_of(comm->team)->failed;
     int count = only_acknowledged ? own_health(comm)->n_acknowledged : (int)failed->len;
-    call_leave(rank, handle, MPI_SUCCESS);
-    *group = MPI_GROUP_EMPTY;
-    if (count) {
-        MPI_Group members;
-        MPI_Comm_group(handle, &members);
-        MPI_Group_incl(members, count, &g_array_index(failed, int, 0), group);
-        MPI_Group_free(&members);
-    }
-    return MPI_SUCCESS;
+    int *members = g_new(int, count);
+    for (int i = 0; i < count; i++)
+        members[i] = comm->team->members[g_array_index(failed, int, i)];
+    *group = group_new(members, count);
+    return call_leave(rank, handle, MPI_SUCCESS);
 }
 
 EXPORTED int MPIX_Comm_get_failed(MPI_Comm handle, MPI_Group *failed)
