@@ -11,7 +11,7 @@ extern const Algorithm reduce_binary_tree, reduce_binomial, reduce_chain, reduce
     reduce_in_order_binary, reduce_knomial, reduce_linear, reduce_rabenseifner;
 extern const Algorithm allreduce_double_binary_tree, allreduce_hierarchical, allreduce_linear,
     allreduce_rabenseifner, allreduce_recursive_doubling, allreduce_reduce_bcast, allreduce_ring,
-    allreduce_segmented_ring, allreduce_two_dimensional;
+    allreduce_segmented_ring, allreduce_sharp, allreduce_two_dimensional;
 extern const Algorithm reduce_scatter_butterfly, reduce_scatter_recursive_halving,
     reduce_scatter_reduce_scatterv, reduce_scatter_ring;
 extern const Algorithm scan_linear, scan_recursive_doubling;

@@ -27,6 +27,7 @@ static const Algorithm *const allreduce[] = {
     &allreduce_reduce_bcast,
     &allreduce_ring,
     &allreduce_segmented_ring,
+    &allreduce_sharp,
     &allreduce_two_dimensional,
     NULL,
 };

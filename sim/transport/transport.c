@@ -409,7 +409,7 @@ void transport_send(Transport *transport, Transfer *transfer)
     int from_node = transport->ports[transfer->from].endpoint.node;
     int to_node = transport->ports[transfer->to].endpoint.node;
     Costs costs = costs_of_transfer(&transport->config, transfer->cargo, transfer->size_bytes,
-                                    from_node == to_node && !streams, transfer->kernel);
+                                    from_node == to_node, transfer->kernel);
     int n_stripes = count_stripes(transport, transfer, from_node, to_node);
     Transfer *stripes = n_stripes > 1 ? stripes_new(transfer, n_stripes) : transfer;
     if (n_stripes > 1) {

@@ -8,3 +8,6 @@ add_custom_command(OUTPUT patterns.smpi
 add_executable(faultline-benchmark benchmark.c measure.c patterns.smpi)
 target_link_libraries(faultline-benchmark PRIVATE core)
 target_compile_definitions(faultline-benchmark PRIVATE BUILD_DIR="${CMAKE_BINARY_DIR}")
+
+add_executable(fabric-costs fabric_costs.c)
+target_link_libraries(fabric-costs PRIVATE core)

@@ -205,6 +205,20 @@ Test(network_faults, a_slow_receiver_stalls_flows_that_are_not_its_own)
     cr_assert_gt(counter("leaf0", "node0:leaf0", "PortXmitWait"), 0);
 }
 
+Test(network_faults, sharp_streams_at_the_links_rate_and_fails_with_its_tree)
+{
+    const char *sharp = TREE "collectives: {allreduce: sharp}\n";
+    run("library, 1, 1, 0, 0", sharp, "");
+    assert_contains(program_output("run", 7), "sum=120 ");
+    cr_assert_str_eq(run(ONE_LARGE, sharp, "{kind: link-down, link: 'leaf0:spine1'}"), "not-injected");
+    assert_near(summary_number("run", "time_s") / ((64 << 20) / 25e9), 1, 0.01);
+    const char *cut = "{kind: link-down, link: 'leaf0:spine0', at: 1s}";
+    cr_assert_str_eq(run(TWO_SECONDS, sharp, cut), "aborted");
+    cr_assert_str_eq(
+        run(TWO_SECONDS, "platform: {sharp_rebuild: true}\ncollectives: {allreduce: sharp}\n", cut),
+        "recovered");
+}
+
 Test(network_faults, every_example_strikes_its_job)
 {
     GStrv names = paths_list(SOURCE_DIR "/fault-models/network", ".yaml");

@@ -48,30 +48,60 @@ const Distance *router_distances(Router *router, int destination)
     return router->distances[destination];
 }
 
-static bool entry_still_works(const Router *router, int at, int to)
+/* The hops from a switch to an adapter by the healthy tables; 0 if they fail or cross a link of `unusable`,
+ * which may be NULL. */
+static int count_hops(const Tables *tables, const bool *unusable, int at, int to)
 {
-    for (int hops = 0; at >= 0 && hops < PATH_MAX_CHANNELS; hops++) {
-        const Port *port = tables_port(router->tables, at, to);
-        if (!port || router->unusable[port->channel / 2])
-            return false;
+    int hops = 0;
+    for (; at >= 0 && hops < PATH_MAX_CHANNELS; hops++) {
+        const Port *port = tables_port(tables, at, to);
+        if (!port || (unusable && unusable[port->channel / 2]))
+            return 0;
         at = port->peer;
     }
-    return at == ~to;
+    return at == ~to ? hops : 0;
+}
+
+/* The destinations of a lost port lie about count + 1 apart, so this deals them out in turn. */
+static int turn_of(const Tables *tables, int to, int count)
+{
+    return (tables->positions[to] / (count + 1) + tables->positions[to] % (count + 1)) % count;
+}
+
+/* Mostly, another neighbour on the level of the lost one has a working entry that is just as short. That
+ * spares a search of the whole fabric. */
+static const Port *sidestep(Router *router, int at, int to)
+{
+    const Tables *tables = router->tables;
+    const Switch *switches = tables->topology->switches;
+    const Port *ports = topology_ports(tables->topology, at);
+    const Port *lost = tables_port(tables, at, to);
+    int count = 0;
+    for (int i = 0; lost && lost->peer >= 0 && i < switches[at].n_ports; i++)
+        if (ports[i].peer >= 0 && !router->unusable[ports[i].channel / 2] &&
+            switches[ports[i].peer].level == switches[lost->peer].level)
+            router->choices[count++] = i;
+    int healthy_hops = count_hops(tables, NULL, at, to);
+    for (int i = 0; i < count; i++) {
+        const Port *port = &ports[router->choices[(turn_of(tables, to, count) + i) % count]];
+        int hops = count_hops(tables, router->unusable, port->peer, to);
+        if (hops && hops < healthy_hops)
+            return port;
+    }
+    return NULL;
 }
 
 static const Port *repaired_port(Router *router, int at, int to)
 {
     const Tables *tables = router->tables;
-    if (entry_still_works(router, at, to))
+    if (count_hops(tables, router->unusable, at, to))
         return tables_port(tables, at, to);
+    const Port *beside = sidestep(router, at, to);
+    if (beside)
+        return beside;
     const Distance *distances = router_distances(router, tables->topology->hcas[to].leaf);
     int count = distances_next_ports(tables->topology, router->unusable, distances, at, router->choices);
-    if (count == 0)
-        return NULL;
-    /* The destinations of a lost port lie about count + 1 apart, so this deals them out in turn. */
-    int turn = tables->positions[to];
-    return &topology_ports(tables->topology,
-                           at)[router->choices[(turn / (count + 1) + turn % (count + 1)) % count]];
+    return count ? &topology_ports(tables->topology, at)[router->choices[turn_of(tables, to, count)]] : NULL;
 }
 
 bool router_detour(Router *router, int from, int to, Path *path)

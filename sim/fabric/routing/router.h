@@ -1,6 +1,7 @@
 /* Routes around the links that the subnet manager has taken out of use. An entry whose whole path still works
- * is kept; any other leads to a neighbour that is nearer in what remains, so no route can loop. Repairs are
- * worked out for a destination when it is first asked for, and depend only on the set of links. */
+ * is kept; any other leads to a neighbour whose entry is kept, or that is nearer in what remains, so no route
+ * can loop. Repairs are worked out for a destination when it is first asked for, and depend only on the set
+ * of links. */
 #pragma once
 
 #include "sim/fabric/flows.h"

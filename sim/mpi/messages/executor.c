@@ -1,5 +1,6 @@
 #include "sim/mpi/messages/executor.h"
 
+#include "collectives/offload.h"
 #include "sim/mpi/core/world.h"
 #include "sim/mpi/messages/interceptor.h"
 #include "sim/mpi/messages/shortcuts/choice.h"
@@ -84,14 +85,15 @@ double lane_run_local_steps(const Lane *lane)
     double cost_s = 0;
     for (const Step *step = lane->round.steps; step < lane->round.steps + lane->round.length; step++) {
         size_t size_bytes = step->count * execution->call.element_bytes;
+        size_t charged_bytes = step->rail == RAIL_IN_SWITCHES ? 0 : size_bytes;
         bool touches = execution->carries && size_bytes;
         if (step->kind == STEP_REDUCE) {
-            cost_s += costs_reduce_s(&world.stack, size_bytes);
+            cost_s += costs_reduce_s(&world.stack, charged_bytes);
             if (touches)
                 execution->reduction.apply(&execution->reduction, execution_address(execution, step->from),
                                            execution_address(execution, step->to), step->count);
         } else if (step->kind == STEP_COPY && !is_copy_onto_itself(execution, step)) {
-            cost_s += costs_copy_s(&world.stack, size_bytes);
+            cost_s += costs_copy_s(&world.stack, charged_bytes);
             if (touches)
                 memmove(execution_address(execution, step->to), execution_address(execution, step->from),
                         size_bytes);

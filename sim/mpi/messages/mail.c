@@ -1,5 +1,6 @@
 #include "sim/mpi/messages/mail.h"
 
+#include "collectives/offload.h"
 #include "sim/mpi/core/failures.h"
 #include "sim/mpi/core/guard.h"
 #include "sim/mpi/core/world.h"
@@ -290,7 +291,7 @@ void mail_send_marked(Post *send, void *mark)
         costs_protocol(&world.stack, send->size_bytes, same_node, send->mode == SEND_SYNCHRONOUS);
     send->message = message;
     send->is_send = send->is_open = true;
-    world.sent_bytes += (double)send->size_bytes;
+    world.sent_bytes += send->rail == RAIL_IN_SWITCHES ? 0 : (double)send->size_bytes;
 
     bool ends_now = send->mode == SEND_BUFFERED || message->protocol == PROTOCOL_EAGER ||
                     (message->protocol == PROTOCOL_IDEAL && send->mode != SEND_SYNCHRONOUS &&

@@ -1,5 +1,7 @@
 #include "tests/unit/collectives/interpreter.h"
 
+#include "collectives/offload.h"
+
 #include <string.h>
 
 enum { DONE = -1 };
@@ -61,7 +63,7 @@ static void check_transfer(Machine *machine, const Lane *lane, const Step *step)
     const Member *member = lane->member;
     if (step->peer < 0 || step->peer >= machine->size || step->peer == member->call.rank)
         machine->problem = "a message has no proper peer";
-    if (step->rail < -1 || step->rail >= member->call.layout->n_rails)
+    if (step->rail < RAIL_IN_SWITCHES || step->rail >= member->call.layout->n_rails)
         machine->problem = "a message has no proper rail";
     const Value *written = step->kind == STEP_RECEIVE ? locate(machine, member, step->to, step->count) : NULL;
     for (const Step *other = lane->round.steps; written && other < lane->round.steps + lane->round.length;
