@@ -7,13 +7,14 @@
 #include "sim/mpi/core/guard.h"
 #include "sim/mpi/core/scheduler.h"
 #include "sim/mpi/core/world.h"
+#include "sim/mpi/host/capacity.h"
 
-#include <math.h>
+#include <malloc.h>
 #include <simgrid/actor.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
-/* SMPI's own world, from which its groups are made. */
+/* SMPI's own world, whose error handler its calls on info objects use. */
 #undef MPI_COMM_WORLD
 
 /* SimGrid's network and processors are not used. */
@@ -21,7 +22,8 @@ static const char simgrid_platform[] =
     "<?xml version='1.0'?><!DOCTYPE platform SYSTEM 'https://simgrid.org/simgrid.dtd'>"
     "<platform version='4.1'><zone id='job' routing='None'><host id='host' speed='1f'/></zone></platform>";
 
-enum { MOST_RANKS_WITH_FULL_STACKS = 16384, FULL_STACK_KIB = 8192, SMALL_STACK_KIB = 64 };
+/* SimGrid clears each stack that malloc does not map afresh, which would make all of it resident. */
+enum { MAPPED_FROM_BYTES_AT_START = 32 << 10, MAPPED_FROM_BYTES = 32 << 20, KEPT_FREE_BYTES = 256 << 20 };
 
 static char *const *program_arguments;
 static Profile *compute_profile;
@@ -31,8 +33,12 @@ static Rank *attach_own_rank(void)
 {
     Rank *rank = &world.ranks[sg_actor_self_get_pid() - 1];
     /* Not earlier, or SimGrid would replace the handlers with its own. */
-    if (rank->index == 0)
+    if (rank->index == 0) {
         guard_install();
+        mallopt(M_MMAP_THRESHOLD, MAPPED_FROM_BYTES);
+        mallopt(M_TRIM_THRESHOLD, KEPT_FREE_BYTES);
+        mallopt(M_TOP_PAD, MAPPED_FROM_BYTES_AT_START);
+    }
     process_attach(rank);
     return rank;
 }
@@ -47,7 +53,7 @@ void faultline_rank_loading(void)
 static void raise_smpi_error(MPI_Comm *comm, int *error, ...)
 {
     (void)comm;
-    call_result("a call on a group or an info object", *error);
+    call_result("a call on an info object", *error);
 }
 
 static void start_smpi(void)
@@ -96,23 +102,24 @@ void smpi_host_run(const ProcessSetup *setup, char *const *arguments, Profile *p
     program_arguments = arguments;
     compute_profile = profile;
     privatised = !program_is_stateless(setup->program);
+    bool guard_stacks;
+    if (!capacity_check(setup->n_ranks, privatised ? setup->program : NULL, &guard_stacks, error))
+        return;
     int platform_fd = memfd_create("platform", MFD_CLOEXEC);
     if (write(platform_fd, simgrid_platform, sizeof simgrid_platform - 1) < 0) {
         error_simulator(error, "cannot make SimGrid's platform: %s", g_strerror(errno));
         return;
     }
-    bool is_large = setup->n_ranks > MOST_RANKS_WITH_FULL_STACKS;
-    int stack_kib = is_large ? SMALL_STACK_KIB : FULL_STACK_KIB;
-    if (!isnan(world.runtime->stack_bytes))
-        stack_kib = (int)(world.runtime->stack_bytes / 1024);
+    mallopt(M_MMAP_MAX, G_MAXINT);
+    mallopt(M_MMAP_THRESHOLD, MAPPED_FROM_BYTES_AT_START);
     char *argv[] = {"faultline-engine",
                     g_strdup_printf("/proc/self/fd/%d", platform_fd),
                     g_strdup_printf("--cfg=smpi/np:%d", setup->n_ranks),
                     privatised ? "--cfg=smpi/privatization:dlopen" : "--cfg=smpi/privatization:no",
                     g_strdup_printf("--cfg=smpi/tmpdir:%s", g_get_tmp_dir()),
                     "--cfg=smpi/simulate-computation:no",
-                    g_strdup_printf("--cfg=contexts/stack-size:%d", stack_kib),
-                    is_large ? "--cfg=contexts/guard-size:0" : "--cfg=contexts/guard-size:1",
+                    g_strdup_printf("--cfg=contexts/stack-size:%d", (int)(world.runtime->stack_bytes / 1024)),
+                    guard_stacks ? "--cfg=contexts/guard-size:1" : "--cfg=contexts/guard-size:0",
                     "--log=root.thres:critical",
                     NULL};
     process_setup(setup);

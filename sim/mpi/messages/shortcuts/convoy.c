@@ -147,7 +147,8 @@ static void hold(Convoy *convoy, Lane *lane, double ready_s)
     Member *member = member_of(lane);
     member->lane = lane;
     lane->n_posts = 0;
-    convoy->start[member - convoy->members] = (Stride){world_now_s(), ready_s, member->last_incoming.drained_s};
+    convoy->start[member - convoy->members] =
+        (Stride){world_now_s(), ready_s, member->last_incoming.drained_s};
     rank_count_moving(rank_of(lane), 1);
     if (++convoy->n_counted < convoy->n_members)
         return;
@@ -241,7 +242,7 @@ void convoy_watch(Convoy *convoy, int first_round, int n_rounds, int n_sampled)
 
 bool convoy_was_left_alone(const Convoy *convoy)
 {
-    return convoy->tenant->disturbed_s < convoy->watched_since_s && !fabric_is_impaired(world.fabric);
+    return convoy->tenant->disturbed_s < convoy->watched_since_s && fabric_is_predictable(world.fabric);
 }
 
 void convoy_leap(Convoy *convoy, int from_round, int to_round, const Pace *paces, bool paces_vary)
