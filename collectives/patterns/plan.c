@@ -132,9 +132,8 @@ static void translate(const Collective *call, const Plan *plan, const Stage *sta
         step.to = place_after(starts[step.to.buffer], step.to.offset);
         if (step.kind == STEP_SEND || step.kind == STEP_RECEIVE)
             step.peer = rank_of_member(call, stage->team, step.peer);
-        if (step.kind == STEP_COPY)
-            round_copy(round, step.from, step.to, step.count);
-        else
+        if (step.kind != STEP_COPY || step.from.buffer != step.to.buffer ||
+            step.from.offset != step.to.offset)
             round_add(round, step);
     }
 }
