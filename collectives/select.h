@@ -34,3 +34,6 @@ const Algorithm *const *operation_algorithms(Operation operation);
 
 /* By name or alias. */
 const Algorithm *algorithm_find(Operation operation, const char *name, GError **error);
+
+/* What NCCL gives a send between two of these ranks. */
+GpuKernel nccl_peer_kernel(const NodeLayout *layout);

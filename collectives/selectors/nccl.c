@@ -9,23 +9,28 @@
 
 /* NCCL lays one ring for about this much of a link's rate, and runs two channels on each. */
 #define RING_BYTES_PER_S 25e9
+#define PEER_CHANNEL_BYTES_PER_S 14e9
+
+enum { MOST_SEGMENTS_A_LEVEL = 32, PEERS_A_BATCH = 8, MOST_PEER_CHANNELS = 16 };
 
 /* Each by protocol: Simple, LL, LL128. A channel is full once each of its threads has its least work. */
 static const size_t largest_chunk_bytes[] = {512 * KIB, 32 * KIB, 576000};
 static const size_t channel_fill_bytes[] = {512 * 64, 512 * 8, 640 * 8};
 
-/* A tree halves its chunks until there are enough to fill its depth. */
+/* A tree halves its chunks until there are enough to fill its depth. Where a pipeline has so many that its
+ * filling no longer shows, they travel in bundles, which saves the simulator's time. */
 static size_t chunk_bytes(const Collective *call)
 {
     size_t chunk = largest_chunk_bytes[call->kernel.framing],
            channel_bytes = nccl_total_bytes(call) / call->channels;
-    size_t depth = call->size / call->layout->n_nodes + floor_log2(call->layout->n_nodes);
+    size_t depth = nccl_is_tree(call) ? call->size / call->layout->n_nodes + floor_log2(call->layout->n_nodes)
+                                      : call->size;
     for (; nccl_is_tree(call) && chunk > 32 * KIB; chunk /= 2) {
         size_t chunks_a_level = chunk > 128 * KIB ? 8 : chunk > 64 * KIB ? 4 : 1;
         if (channel_bytes / chunk >= chunks_a_level * depth)
             break;
     }
-    return chunk;
+    return MAX(chunk, channel_bytes / (MOST_SEGMENTS_A_LEVEL * depth));
 }
 
 static double most_channels(const NodeLayout *layout)
@@ -33,6 +38,19 @@ static double most_channels(const NodeLayout *layout)
     if (layout->n_nodes == 1)
         return 2 * ceil(fmin(layout->inside_bytes_per_s / RING_BYTES_PER_S, 64));
     return 2 * layout->n_rails * ceil(fmin(layout->rail_bytes_per_s / RING_BYTES_PER_S, 64));
+}
+
+/* Enough channels to fill an adapter, halved until the sends to all peers fit in one batch
+ * (graph/paths.cc, 2.29). */
+GpuKernel nccl_peer_kernel(const NodeLayout *layout)
+{
+    size_t batches = divide_up(layout->node_start[layout->n_nodes], PEERS_A_BATCH);
+    size_t available = (size_t)1 << ceil_log2((int)fmin(most_channels(layout), MOST_PEER_CHANNELS));
+    size_t channels = (size_t)1 << ceil_log2((int)ceil(
+                          fmin(layout->rail_bytes_per_s / PEER_CHANNEL_BYTES_PER_S, MOST_PEER_CHANNELS)));
+    while (channels > 1 && channels * batches > available)
+        channels /= 2;
+    return (GpuKernel){.peer_channels = (unsigned char)channels};
 }
 
 /* A call that cannot fill one channel halves its threads, down to an eighth. A ring then still moves a block
@@ -98,7 +116,9 @@ void select_nccl(const CollectivesConfig *config, Collective *call)
     const Algorithm *ring = rings[call->operation];
     if (!ring || (ring->refusal && ring->refusal(call))) {
         call->algorithm = groups[call->operation];
-        if (!call->algorithm)
+        if (call->algorithm)
+            call->kernel = nccl_peer_kernel(call->layout);
+        else
             select_openmpi_4_1(call);
         return;
     }

@@ -112,6 +112,22 @@ static const Threshold *selectors_to_try(const GPtrArray *all)
     return rules;
 }
 
+/* Whether NCCL enables LL128 depends on the way to the adapters, so only a ring or a tree across nodes shows
+ * it. */
+static const Threshold *ll128_to_try(const GPtrArray *all)
+{
+    static const char *const flags[] = {"true", "false", NULL};
+    static const Threshold ll128 = {"collectives.nccl_ll128", NULL, flags};
+    static const char *const in_rings[] = {"allreduce", "allgather", "reduce_scatter",
+                                           "bcast",     "reduce",    NULL};
+    for (guint i = 0; i < all->len; i++) {
+        const TimingSeries *series = all->pdata[i];
+        if (shape_spans_nodes(series->shape) && g_strv_contains(in_rings, series->test))
+            return &ll128;
+    }
+    return NULL;
+}
+
 /* Fits NCCL roughly on each guess, from the user's settings alone, and moves the best to the front. */
 static bool rank_guesses(FitRequest nccl, GStrv given, Hardware *guesses, int n_guesses, GError **error)
 {
@@ -134,12 +150,10 @@ static bool rank_guesses(FitRequest nccl, GStrv given, Hardware *guesses, int n_
 static bool fit_all(const GPtrArray *all, GStrv given, const PlatformConfig *stated, Settings *settings,
                     GError **error)
 {
-    static const char *const flags[] = {"true", "false", NULL};
-    static const Threshold ll128 = {"collectives.nccl_ll128", NULL, flags};
     g_autoptr(GPtrArray) mpi_sample = sample_of(all, false);
     g_autoptr(GPtrArray) nccl_sample = sample_of(all, true);
     FitRequest mpi = {LIBRARY_MPI, mpi_sample, .rules = selectors_to_try(mpi_sample)},
-               nccl = {LIBRARY_NCCL, nccl_sample, .rules = &ll128};
+               nccl = {LIBRARY_NCCL, nccl_sample, .rules = ll128_to_try(nccl_sample)};
     Hardware guesses[MOST_GUESSES];
     int n_guesses = hardware_guess(all, stated, settings, guesses);
     if (!rank_guesses(nccl, given, guesses, n_guesses, error))

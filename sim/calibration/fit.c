@@ -237,7 +237,8 @@ static void add_dial(Fit *fit, const Dial *dial)
         least = dial_cost(dial, fit->request->link_bytes_per_s);
     size_t j = fit->surrogate.n_costs++;
     fit->dials[j] = dial;
-    fit->surrogate.priors[j] = (Prior){usual, least, usual + (dial->kind >= KNOB_FACTOR ? 3 : WIDEST_RANGE)};
+    fit->surrogate.priors[j] = (Prior){usual, dial->is_well_known ? 0.3 : 1, least,
+                                       usual + (dial->kind >= KNOB_FACTOR ? 3 : WIDEST_RANGE)};
     fit->current.costs[j] = usual;
 }
 

@@ -12,6 +12,7 @@ typedef struct {
     bool (*matters_to)(Shape shape); /* NULL: to every shape */
     double usual;                    /* 0: the stack's default */
     bool usual_of_link; /* a limit that starts just under a link's rate, where the fit can feel it */
+    bool is_well_known; /* NCCL's own figure, which it takes more evidence to move */
 } Dial;
 
 /* One of a few values, in order. */

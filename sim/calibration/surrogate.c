@@ -5,8 +5,7 @@
 #include <gsl/gsl_multifit_nlinear.h>
 #include <math.h>
 
-#define NOISE 0.05      /* misses well below this count as squares */
-#define PRIOR_WIDTH 1.0 /* a cost e times its usual value weighs as much as one miss of NOISE */
+#define NOISE 0.05 /* misses well below this count as squares */
 #define BOUND_STIFFNESS 1000.0
 
 enum { MOST_ITERATIONS = 30 };
@@ -23,7 +22,7 @@ static double soften(double miss)
 
 static double prior_residual(Prior prior, double cost)
 {
-    return (cost - prior.usual) / PRIOR_WIDTH +
+    return (cost - prior.usual) / prior.width +
            BOUND_STIFFNESS * (cost - CLAMP(cost, prior.least, prior.most));
 }
 

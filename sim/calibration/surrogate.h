@@ -9,6 +9,7 @@ enum { MOST_COSTS = 24 };
 
 typedef struct {
     double usual; /* where a cost stays unless the measurements say otherwise */
+    double width; /* a cost this far from it weighs as much as one point that misses by 5% */
     double least, most;
 } Prior;
 

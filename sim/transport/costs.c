@@ -32,24 +32,27 @@ static double memory_s(const TransportConfig *config, double bytes, double cache
     return (bytes + uncached_bytes * (config->uncached_slowdown - 1)) / cached_bytes_per_s;
 }
 
-/* NCCL has no handshake: a sender that fills the buffer just waits, so only the data pays its latency. */
+/* NCCL has no handshake: a sender that fills the buffer just waits, so only the data pays its latency. Nor
+ * has it a barrier, whose empty messages pass between the hosts. */
 static Costs nccl_costs(const NcclCosts *nccl, Cargo cargo, double bytes, bool same_node, GpuKernel kernel)
 {
-    if (cargo == CARGO_ENVELOPE || cargo == CARGO_REPLY)
+    if (cargo == CARGO_ENVELOPE || cargo == CARGO_REPLY || (bytes == 0 && kernel.width == 0))
         return (Costs){.max_bytes_per_s = INFINITY};
     HopCosts hop = (same_node ? nccl->nvlink : nccl->network)[kernel.framing];
     double growth = wire_bytes_per_byte[kernel.framing] / (same_node ? 1 : nccl->link_share);
     Costs costs = {.receive_s = hop.latency_s, .wire_bytes = bytes * growth, .max_bytes_per_s = INFINITY};
     if (kernel.width == 0) {
-        costs.max_bytes_per_s = same_node ? INFINITY : nccl->p2p_bytes_per_s * growth;
-        return costs;
-    }
-    /* Inside a node, the next GPU starts on the first pass. Where a network hop sets the pace, only that pass
-     * adds to the time. */
-    if (same_node && kernel.spans_nodes && kernel.framing != FRAMING_SIMPLE)
+        if (!same_node && kernel.peer_channels)
+            costs.max_bytes_per_s = nccl->p2p_bytes_per_s * kernel.peer_channels * growth;
+    } else if (same_node && kernel.spans_nodes && kernel.framing != FRAMING_SIMPLE) {
+        /* The next GPU starts on the first pass, and a network hop sets the pace of the others. */
         costs.receive_s += fmin(bytes / kernel.width, pass_bytes[kernel.framing]) / hop.channel_bytes_per_s;
-    else
+    } else if (same_node && kernel.framing == FRAMING_LL) {
+        /* The threads are far slower than NVLink, and the next kernel waits for them. */
+        costs.send_s = bytes / kernel.width / hop.channel_bytes_per_s;
+    } else {
         costs.max_bytes_per_s = hop.channel_bytes_per_s * kernel.width * growth;
+    }
     return costs;
 }
 

@@ -110,6 +110,8 @@ static void start_send(Request *request)
     }
     exchange->post.data = exchange->payload.bytes;
     exchange->post.peer = request->comm->team->members[exchange->peer];
+    if (world.stack.stack == STACK_NCCL)
+        exchange->post.kernel = nccl_peer_kernel(team_layout(request->comm->team));
     exchange->post.done = sent;
     if (G_UNLIKELY(exchange->tap))
         send_tapped(exchange);
