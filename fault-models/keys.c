@@ -46,14 +46,19 @@ char *fault_target_name(const PartNames *names, Part part)
     return part.kind == PART_FABRIC ? g_strdup("fabric") : names->name(names->self, part);
 }
 
+void fault_keys_append(GString *keys, const char *key, const char *value)
+{
+    g_autofree char *quoted = strpbrk(value, " \t'\"\\#") ? g_shell_quote(value) : g_strdup(value);
+    g_string_append_printf(keys, " %s=%s", key, quoted);
+}
+
 static void append_keys(GString *keys, const Param *params, const void *config, size_t end_offset)
 {
     for (const Param *param = params; param && param->key; param++) {
         if (param->offset >= end_offset || !fault_key_is_given(param, config))
             continue;
         g_autofree char *value = param_format(param, config);
-        g_autofree char *quoted = strpbrk(value, " \t'\"\\#") ? g_shell_quote(value) : g_strdup(value);
-        g_string_append_printf(keys, " %s=%s", param->key, quoted);
+        fault_keys_append(keys, param->key, value);
     }
 }
 

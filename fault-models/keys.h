@@ -15,5 +15,8 @@ FaultSpec *fault_spec_parse(const char *keys, GError **error);
 /* The caller frees it. */
 char *fault_target_name(const PartNames *names, Part part);
 
+/* Appends " key=value", in quotes if need be. */
+void fault_keys_append(GString *keys, const char *key, const char *value);
+
 /* "KIND key=value ...", as --fault takes it, for the one fault that strikes `target`. The caller frees it. */
 char *fault_spec_keys(const FaultSpec *spec, PartKind kind, const char *target_name);

@@ -59,6 +59,11 @@ Batch *study_open(RunOptions *options, const LauncherOptions *launcher, const ch
     }
     if (!run_options_choose_folder(options, label, error))
         return NULL;
+    g_autofree char *output = g_build_filename(options->out, "stdout.log", NULL);
+    if (g_file_test(output, G_FILE_TEST_EXISTS)) {
+        error_bad_input(error, "%s holds a single run; choose another folder with --out", options->out);
+        return NULL;
+    }
     return batch_open(options->out, &batch, error);
 }
 

@@ -132,6 +132,16 @@ bool job_check(const Scenario *scenario, GError **error)
     return program_check(program, error);
 }
 
+/* One mistyped --out must not cost a whole study. */
+static bool check_holds_no_study(const char *folder, GError **error)
+{
+    g_autofree char *runs = g_build_filename(folder, "runs", NULL);
+    return !g_file_test(runs, G_FILE_TEST_EXISTS) ||
+           error_bad_input(
+               error, "%s holds 'runs', which one run does not replace; choose another folder with --out",
+               folder);
+}
+
 json_t *job_run(const Scenario *scenario, const char *folder, const JobOptions *options, GError **error)
 {
     Run run = {*scenario, folder};
@@ -142,8 +152,8 @@ json_t *job_run(const Scenario *scenario, const char *folder, const JobOptions *
     if (is_measured && scenario->runtime.profile &&
         !g_file_get_contents(scenario->runtime.profile, &profile, &length, error))
         return NULL;
-    g_autoptr(Folder) claim =
-        check_needs_nothing_in(scenario, folder, error) ? folder_claim(folder, error) : NULL;
+    bool may_replace = check_holds_no_study(folder, error) && check_needs_nothing_in(scenario, folder, error);
+    g_autoptr(Folder) claim = may_replace ? folder_claim(folder, error) : NULL;
     if (!claim || (profile && !folder_write_bytes(folder, JOB_PROFILE, profile, length, error)))
         return NULL;
     run.scenario.runtime.profile = is_measured ? JOB_PROFILE : NULL;

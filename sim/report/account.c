@@ -98,6 +98,19 @@ static void add_recovery(GArray *events, const CsvTable *recovery)
     }
 }
 
+static void add_symptom(GArray *events, const json_t *summary, const char *name, const char *label,
+                        const char *what)
+{
+    g_autofree char *time_key = g_strconcat(name, "_s", NULL);
+    g_autofree char *rank_key = g_strconcat(name, "_rank", NULL);
+    g_autofree char *step_key = g_strconcat(name, "_step", NULL);
+    double time_s = summary_figure(summary, time_key), step = summary_figure(summary, step_key);
+    g_autofree char *when = isnan(step) ? g_strdup("") : g_strdup_printf(", in step %.0f", step);
+    if (!isnan(time_s))
+        add_line(events, time_s, label,
+                 g_strdup_printf("rank %.0f got %s%s", summary_figure(summary, rank_key), what, when), false);
+}
+
 static int compare_times(const void *a, const void *b)
 {
     double a_s = ((const AccountLine *)a)->time_s, b_s = ((const AccountLine *)b)->time_s;
@@ -191,6 +204,9 @@ Account *account_read(const char *folder, int most_events, GError **error)
                          lines_new(), g_ptr_array_new_with_free_func(g_free)};
     add_faults(account->events, faults);
     add_recovery(account->events, recovery);
+    add_symptom(account->events, summary, "first_nan", "nan", "the first NaN");
+    add_symptom(account->events, summary, "replicas_differ", "split",
+                "the first result that differs from another rank's");
     g_array_sort(account->events, compare_times);
     shorten(account->events, (guint)most_events);
     add_figures(account->figures, summary);

@@ -74,6 +74,10 @@ static Doc *read_map(const char *path, GError **error)
         doc_refuse(root, error, "expected lines of the form 'key: value'");
         return NULL;
     }
+    if (root && !doc_length(root)) {
+        error_bad_input(error, "%s holds no keys", path);
+        return NULL;
+    }
     return g_steal_pointer(&root);
 }
 
@@ -190,11 +194,22 @@ static bool add_faults(Doc *root, char **texts, GError **error)
     return spell_out(root, error);
 }
 
+static bool changes_program(const ScenarioRequest *request)
+{
+    for (char **setting = request->settings; setting && *setting; setting++)
+        if (g_str_has_prefix(*setting, "program"))
+            return true;
+    return request->program && *request->program;
+}
+
 Doc *request_merge(const ScenarioRequest *request, GError **error)
 {
     g_autoptr(Doc) root = request->file ? read_map(request->file, error) : doc_new(DOC_MAP, NULL, NULL);
     if (!root || !spell_out(root, error))
         return NULL;
+    /* Other arguments mean other work, which the file's profile would silently replace with the old. */
+    if (changes_program(request))
+        doc_remove(root, "profile");
     if (request->program && *request->program)
         doc_put(root, "program", list_of(request->program, NULL));
     if (!apply(root, "platform", request->platform, "--platform", error) ||

@@ -102,7 +102,8 @@ static bool check_inputs_exist(const Doc *root, GError **error)
         const Doc *typed = doc_get(root, keys[i]);
         g_autofree char *path = typed && typed->kind == DOC_SCALAR ? doc_path(typed) : NULL;
         if (path && !g_file_test(path, G_FILE_TEST_EXISTS))
-            return doc_refuse(typed, error, "%s: there is no file %s", keys[i], path);
+            return doc_refuse(typed, error, "%s: there is no file %s; name another, or remove the key",
+                              keys[i], path);
     }
     return true;
 }

@@ -1,5 +1,6 @@
 #include "sim/study/space.h"
 
+#include "fault-models/keys.h"
 #include "sim/base/error.h"
 #include "sim/base/units.h"
 #include "sim/study/range.h"
@@ -23,7 +24,7 @@ struct Space {
     GPtrArray *templates;
 };
 
-static const char *const position_keys[] = {"at", "step", "nth", "element", NULL};
+static const char *const position_keys[] = {"at", "step", "nth", "caller", "hop", "element", NULL};
 
 static void template_free(void *data)
 {
@@ -68,12 +69,6 @@ static GStrv parts_matching(const PartNames *names, PartKind kind, const char *p
                : NULL;
 }
 
-static void append_key(GString *text, const char *key, const char *value)
-{
-    g_autofree char *quoted = strpbrk(value, " \t'\"\\#") ? g_shell_quote(value) : g_strdup(value);
-    g_string_append_printf(text, " %s=%s", key, quoted);
-}
-
 static bool add_key(Template *template, const FaultModel *model, const char *word, const PartNames *names,
                     GError **error)
 {
@@ -87,7 +82,7 @@ static bool add_key(Template *template, const FaultModel *model, const char *wor
     bool is_range = param && param->type != PARAM_PATH && strstr(value, "..");
     /* A key that is unknown is explained when the first scenario is checked. */
     if (!param || !(is_pattern || is_range || strchr(value, '|'))) {
-        append_key(template->fixed, pair[0], value);
+        fault_keys_append(template->fixed, pair[0], value);
         return true;
     }
     if (template->n_open == MOST_OPEN_KEYS)
@@ -181,7 +176,7 @@ char *space_text(const Space *space, const Choice *choice)
         g_autofree char *value =
             open->values ? g_strdup(open->values[MIN((guint)(share * open->n_values), open->n_values - 1)])
                          : range_at(&open->range, share);
-        append_key(text, open->param->key, value);
+        fault_keys_append(text, open->param->key, value);
     }
     return g_string_free(text, FALSE);
 }

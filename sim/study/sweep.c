@@ -148,6 +148,11 @@ static bool write_summary(const Sweep *sweep, const char *folder, GError **error
 
 bool sweep_run(const Grid *grid, Batch *batch, const char *folder, double horizon_s, GError **error)
 {
+    /* An earlier sweep's tables would name runs by numbers that now mean others. */
+    g_autofree char *old_runs = folder_add(folder, "runs.csv");
+    g_autofree char *old_summary = folder_add(folder, "summary.csv");
+    remove(old_runs);
+    remove(old_summary);
     g_autoptr(GArray) rows = run_rows_new();
     g_auto(GStrv) columns = with_last(grid->keys, "seed");
     if (!add_runs(grid, batch, rows, error) || !batch_run(batch, error) ||

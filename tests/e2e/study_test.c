@@ -55,6 +55,7 @@ Test(study, a_sweep_shares_one_twin_and_one_compute_profile)
                   0);
     cr_assert_str_eq(g_file_read_link("out/runs/0/baseline", NULL),
                      g_file_read_link("out/runs/2/baseline", NULL));
+    assert_status(RUN_FAULTLINE("run", "outage.yaml", "--out", "out"), 2);
     cr_assert_eq(summary_number("out/runs/0", "baseline_time_s"),
                  summary_number("out/runs/1", "baseline_time_s"));
 }

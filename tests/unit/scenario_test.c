@@ -55,6 +55,16 @@ Test(scenario, a_platform_file_gives_defaults_and_wins_only_on_the_command_line)
     cr_assert(g_str_has_suffix(scenario_load_platform("train", NULL, NULL)->platform.file, "/train"));
 }
 
+Test(scenario, a_profile_is_not_replayed_for_other_arguments)
+{
+    write_file("train", "");
+    write_file("old.profile", "");
+    write_file("run.yaml", "program: [./train, 64]\nprofile: old.profile\n");
+    cr_assert_not_null(resolve((ScenarioRequest){"run.yaml", .seed = "2"})->runtime.profile);
+    cr_assert_null(
+        resolve((ScenarioRequest){"run.yaml", .settings = WORDS("program.1=512")})->runtime.profile);
+}
+
 Test(scenario, mistakes_are_placed_and_explained)
 {
     const struct {
