@@ -119,6 +119,22 @@ Test(mpi, a_dead_link_fails_the_call_that_completes_an_access)
     assert_contains(read_file("run/recovery.csv"), "in MPI_Win_unlock");
 }
 
+Test(mpi, faults_in_calls_strike_accesses_and_neighbourhoods)
+{
+    assert_status(RUN_MISHAP("pass-on", "--fault", "bit-flip rank=0 call=send nth=1 element=0 bit=1",
+                             "--fault", "bit-flip rank=1 call=recv nth=1 element=0 bit=2 where=receive",
+                             "--fault", "bit-flip rank=0 call=send nth=2 element=0 bit=3"),
+                  0);
+    cr_assert_str_eq(program_output("run", 0), "own 0, put 0, got 0, neighbour 0\n");
+    cr_assert_str_eq(program_output("run", 1), "own 0, put 2, got 4, neighbour 8\n");
+}
+
+Test(mpi, a_send_that_waits_for_its_receive_can_be_cancelled)
+{
+    assert_status(RUN_MISHAP("cancel"), 0);
+    cr_assert_str_eq(program_output("run", 1), "cancelled 1 1, then 7\n");
+}
+
 Test(mpi, mistakes_are_named)
 {
     assert_contains(RUN_MISHAP("overrun").out, "MPI_ERR_RMA_RANGE in MPI_Put");

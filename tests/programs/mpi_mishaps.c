@@ -42,6 +42,43 @@ static void overrun(void)
     MPI_Win_fence(0, window);
 }
 
+/* Each rank passes 0 to the other in three ways. */
+static void pass_on(void)
+{
+    int zero = 0, cells[2] = {0}, got, from_neighbours[2] = {0};
+    MPI_Win window;
+    MPI_Comm line;
+    MPI_Win_create(cells, sizeof cells, sizeof(int), MPI_INFO_NULL, MPI_COMM_WORLD, &window);
+    MPI_Win_fence(0, window);
+    MPI_Put(&zero, 1, MPI_INT, 1 - rank, 0, 1, MPI_INT, window);
+    MPI_Get(&got, 1, MPI_INT, 1 - rank, 1, 1, MPI_INT, window);
+    MPI_Win_fence(0, window);
+    MPI_Win_free(&window);
+    MPI_Cart_create(MPI_COMM_WORLD, 1, (int[]){2}, (int[]){0}, 0, &line);
+    MPI_Neighbor_allgather(&zero, 1, MPI_INT, from_neighbours, 1, MPI_INT, line);
+    printf("own %d, put %d, got %d, neighbour %d\n", zero, cells[0], got, from_neighbours[1 - rank]);
+}
+
+/* The first send is cancelled on its way and the second after it has arrived. Open MPI would wait for ever.
+ */
+static void cancel(void)
+{
+    int cancelled[2], value = 0;
+    for (int i = 0; rank == 0 && i < 2; i++) {
+        MPI_Request request;
+        MPI_Status status;
+        MPI_Issend(&i, 1, MPI_INT, 1, 0, MPI_COMM_WORLD, &request);
+        sleep(i);
+        MPI_Cancel(&request);
+        MPI_Wait(&request, &status);
+        MPI_Test_cancelled(&status, &cancelled[i]);
+    }
+    MPI_Bcast(cancelled, 2, MPI_INT, 0, MPI_COMM_WORLD);
+    MPI_Sendrecv(&(int){7}, 1, MPI_INT, 1 - rank, 0, &value, 1, MPI_INT, 1 - rank, 0, MPI_COMM_WORLD,
+                 MPI_STATUS_IGNORE);
+    printf("cancelled %d %d, then %d\n", cancelled[0], cancelled[1], value);
+}
+
 static void deadlock(void)
 {
     MPI_Win window = new_window();
@@ -88,8 +125,9 @@ int main(int argc, char **argv)
     const struct {
         const char *name;
         void (*run)(void);
-    } cases[] = {{"get", get},           {"overrun", overrun}, {"deadlock", deadlock},
-                 {"mismatch", mismatch}, {"port", port},       {"large-file", large_file}};
+    } cases[] = {{"get", get},         {"cancel", cancel},        {"pass-on", pass_on},
+                 {"overrun", overrun}, {"deadlock", deadlock},    {"mismatch", mismatch},
+                 {"port", port},       {"large-file", large_file}};
     MPI_Init(&argc, &argv);
     MPI_Comm_rank(MPI_COMM_WORLD, &rank);
     for (size_t i = 0; argc == 2 && i < sizeof cases / sizeof *cases; i++)

@@ -1,7 +1,7 @@
 /* The neighbourhood collectives: one message along each edge, all at once. */
 #include "sim/mpi/comm/topology.h"
 #include "sim/mpi/core/world.h"
-#include "sim/mpi/messages/point_to_point.h"
+#include "sim/mpi/messages/interceptor.h"
 
 /* The blocks of one buffer. Arrays that a call lacks are NULL. */
 typedef struct {
@@ -17,6 +17,7 @@ typedef struct {
 typedef struct {
     Post post;
     Payload payload;
+    Tap *tap;
     int peer;
     bool sends;
     struct Halo *halo;
@@ -37,10 +38,12 @@ static void count_down(Halo *halo)
 static void leg_done(Post *post)
 {
     Leg *leg = OWNER_OF(post, Leg, post);
-    if (post->error)
+    if (post->error) {
         leg->halo->error = post->error;
-    else if (!leg->sends && world_carries(post->size_bytes))
+    } else if (!leg->sends && world_carries(post->size_bytes)) {
+        tap_receive(leg->tap, leg->payload.type, post);
         payload_write(&leg->payload, post->size_bytes);
+    }
     leg->halo->request.step = MAX(leg->halo->request.step, post->step);
     count_down(leg->halo);
 }
@@ -50,13 +53,16 @@ static void start(Request *request)
     Halo *halo = (Halo *)request;
     halo->n_open = halo->n_legs + 1;
     for (Leg *leg = halo->legs; leg < halo->legs + halo->n_legs; leg++) {
+        leg->tap = tap_part(leg->post.rank, leg->sends, &leg->payload);
+        if (leg->post.rank->life != RANK_ALIVE)
+            return;
         if (!leg->sends || world_carries(leg->post.size_bytes))
-            payload_open(&leg->payload, false);
+            payload_open(&leg->payload, leg->sends && leg->tap);
         leg->post.data = leg->payload.bytes;
         leg->post.step = request->step;
         if (leg->sends) {
             payload_read(&leg->payload);
-            mail_send(&leg->post);
+            tap_send(leg->tap, leg->payload.type, &leg->post);
         } else {
             mail_receive(&leg->post);
         }
@@ -84,8 +90,10 @@ static void describe(const Request *request, GString *text)
 static void clear(Request *request)
 {
     Halo *halo = (Halo *)request;
-    for (int i = 0; i < halo->n_legs; i++)
+    for (int i = 0; i < halo->n_legs; i++) {
+        tap_free(halo->legs[i].tap);
         payload_clear(&halo->legs[i].payload);
+    }
 }
 
 static const RequestKind halo_kind = {start, withdraw, describe, clear};

@@ -29,6 +29,35 @@ typedef struct {
 /* NULL unless calls are watched. */
 extern __attribute__((visibility("hidden"))) const Interceptor *interceptor;
 
+/* For a message that is part of another call, at the rank's own time. The rank may be dead afterwards. */
+static inline Tap *tap_part(Rank *rank, bool is_send, const Payload *payload)
+{
+    return G_UNLIKELY(interceptor) ? interceptor->restart(rank, is_send, payload) : NULL;
+}
+
+/* These three take a NULL tap too. With a tap, the post's data must be a copy. */
+static inline void tap_send(Tap *tap, const Datatype *type, Post *post)
+{
+    if (tap)
+        tap->input(tap, type, post->data, post->size_bytes);
+    if (tap && tap->send)
+        tap->send(tap, post);
+    else
+        mail_send(post);
+}
+
+static inline void tap_receive(Tap *tap, const Datatype *type, const Post *post)
+{
+    if (tap)
+        tap->output(tap, type, post->data, post->size_bytes);
+}
+
+static inline void tap_free(Tap *tap)
+{
+    if (tap)
+        tap->free(tap);
+}
+
 /* Both before the request starts. */
 void collective_request_tap(Request *request, Tap *tap);
 void exchange_tap(Request *request, Tap *tap);

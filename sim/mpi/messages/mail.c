@@ -19,6 +19,7 @@ struct Message {
     size_t size_bytes;
     const void *data;
     Post *send, *receive;
+    bool is_taken; /* out of matching: matched, claimed, recalled or sent to a partner */
     const char *call;
     void *mark;
     void *copy; /* outlives the message, for the next one */
@@ -106,7 +107,8 @@ Message *mail_copy(const Message *message)
 {
     Message *copy = g_memdup2(message, sizeof *message);
     copy->protocol = PROTOCOL_EAGER;
-    copy->send = NULL;
+    copy->send = copy->receive = NULL;
+    copy->is_taken = false;
     copy->copy = NULL;
     copy->copy_bytes = 0;
     keep_data(copy);
@@ -158,6 +160,7 @@ static void deliver(Message *message)
 
 static void match(Message *message, Post *receive)
 {
+    message->is_taken = true;
     message->receive = receive;
     receive->message = message;
     if (message->protocol == PROTOCOL_EAGER) {
@@ -206,6 +209,13 @@ void mail_admit(Message *message)
         message->passage = passage_of(message);
     Mailbox *box = mailbox_of(message->receiver);
     Rank *receiver = &world.ranks[message->receiver];
+    if (G_UNLIKELY(message->is_taken)) {
+        if (message->receive && receiver->life == RANK_ALIVE)
+            match(message, message->receive);
+        else if (!message->receive && !message->send)
+            message_free(message);
+        return;
+    }
     for (Post *receive = box->first_posted, *previous = NULL; receive && receiver->life == RANK_ALIVE;
          previous = receive, receive = receive->next) {
         if (fits(&receive->envelope, &message->envelope)) {
@@ -282,6 +292,12 @@ void mail_send_marked(Post *send, void *mark)
     message->mark = mark;
     message->send = send;
     message->receive = NULL;
+    message->is_taken = send->mode == SEND_TO_PARTNER;
+    if (G_UNLIKELY(message->is_taken)) {
+        message->receive = send->partner;
+        send->partner->message = message;
+        send->partner->is_open = true;
+    }
     message->transfer.handler = &handler;
     message->transfer.rail = send->rail;
     message->transfer.flow.tenancy = send->tenancy;
@@ -353,13 +369,34 @@ size_t mail_size_bytes(const Message *message)
     return message->size_bytes;
 }
 
-void mail_claim(Rank *rank, Message *message)
+/* False if it has yet to arrive. */
+static bool take_unasked(Message *message)
 {
-    Mailbox *box = mailbox_of(rank->index);
-    Message *previous = NULL;
-    for (Message *other = box->first_unasked; other != message; other = other->next)
+    Mailbox *box = mailbox_of(message->receiver);
+    Message *previous = NULL, *other = box->first_unasked;
+    for (; other && other != message; other = other->next)
         previous = other;
-    unlink_unasked(box, previous, message);
+    if (other)
+        unlink_unasked(box, previous, message);
+    message->is_taken = true;
+    return other != NULL;
+}
+
+void mail_claim(Message *message)
+{
+    take_unasked(message);
+}
+
+bool mail_recall(Post *send)
+{
+    Message *message = send->message;
+    if (!send->is_open || message->is_taken)
+        return false;
+    message->data = NULL;
+    mail_withdraw(send);
+    if (take_unasked(message))
+        message_free(message);
+    return true;
 }
 
 bool mail_cancel(Post *receive)

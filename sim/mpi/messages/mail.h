@@ -19,7 +19,7 @@ typedef struct {
     int tag;    /* likewise */
 } Envelope;
 
-typedef enum { SEND_STANDARD, SEND_SYNCHRONOUS, SEND_BUFFERED } SendMode;
+typedef enum { SEND_STANDARD, SEND_SYNCHRONOUS, SEND_BUFFERED, SEND_TO_PARTNER } SendMode;
 
 typedef struct Message Message;
 
@@ -45,9 +45,10 @@ typedef struct Post {
     void *data;        /* NULL: the bytes are timed but not moved */
     size_t size_bytes; /* a receive's becomes the number received */
     const char *call;
-    Tenancy tenancy;  /* of a send */
-    Passage *passage; /* optional: filled in for a receive whose message has a tenant */
-    int step;         /* travels with the message */
+    Tenancy tenancy;      /* of a send */
+    Passage *passage;     /* optional: filled in for a receive whose message has a tenant */
+    struct Post *partner; /* with SEND_TO_PARTNER: a new receive, which is neither posted nor matched */
+    int step;             /* travels with the message */
 
     int error;
     bool is_send, is_open;
@@ -88,11 +89,15 @@ Envelope mail_envelope(const Message *message);
 size_t mail_size_bytes(const Message *message);
 
 /* For matched probes: takes a peeked message out of matching, and later receives it. */
-void mail_claim(Rank *rank, Message *message);
+void mail_claim(Message *message);
 void mail_receive_claimed(Post *receive, Message *message);
 
 /* Withdraws a receive that no message has matched. False if it is too late. */
 bool mail_cancel(Post *receive);
+
+/* Takes back a send that has not ended and that no receive or matched probe has met. False if it is too late.
+ */
+bool mail_recall(Post *send);
 
 /* The owner gives the post up; its buffer is not touched again. */
 void mail_withdraw(Post *post);

@@ -70,8 +70,7 @@ static void sent(Post *post)
 void exchange_tap(Request *request, Tap *tap)
 {
     Exchange *exchange = (Exchange *)request;
-    if (exchange->tap)
-        exchange->tap->free(exchange->tap);
+    tap_free(exchange->tap);
     exchange->tap = tap;
 }
 
@@ -92,11 +91,7 @@ static void send_tapped(Exchange *exchange)
         payload->is_copy = true;
     }
     exchange->post.data = payload->bytes;
-    exchange->tap->input(exchange->tap, payload->type, payload->bytes, exchange->post.size_bytes);
-    if (exchange->tap->send)
-        exchange->tap->send(exchange->tap, &exchange->post);
-    else
-        mail_send(&exchange->post);
+    tap_send(exchange->tap, payload->type, &exchange->post);
 }
 
 static void start_send(Request *request)
@@ -124,10 +119,10 @@ static void received(Post *post)
     Exchange *exchange = OWNER_OF(post, Exchange, post);
     if (post->error == MPI_SUCCESS || post->error == MPI_ERR_TRUNCATE) {
         bool carries = world_carries(post->size_bytes);
-        if (G_UNLIKELY(exchange->tap) && carries)
-            exchange->tap->output(exchange->tap, exchange->payload.type, post->data, post->size_bytes);
-        if (carries)
+        if (carries) {
+            tap_receive(exchange->tap, exchange->payload.type, post);
             payload_write(&exchange->payload, post->size_bytes);
+        }
         status_set_message(&exchange->request.status, post->envelope, post->size_bytes);
         exchange->request.step = post->step;
     }
@@ -159,6 +154,11 @@ static bool cancel(Request *request)
     return mail_cancel(&((Exchange *)request)->post);
 }
 
+static bool recall(Request *request)
+{
+    return mail_recall(&((Exchange *)request)->post);
+}
+
 static void clear(Request *request)
 {
     exchange_tap(request, NULL);
@@ -172,7 +172,7 @@ static int awaited_peer(const Request *request)
     return is_matched ? mail_envelope(exchange->post.message).source : exchange->peer;
 }
 
-static const RequestKind send_kind = {start_send, withdraw, describe, clear, .peer = awaited_peer};
+static const RequestKind send_kind = {start_send, withdraw, describe, clear, recall, .peer = awaited_peer};
 static const RequestKind receive_kind = {start_receive, withdraw, describe,
                                          clear,         cancel,   .peer = awaited_peer};
 

@@ -73,7 +73,7 @@ static int probe_for(Rank *rank, int source, int tag, MPI_Comm comm, int *flag, 
         status_set_message(status, mail_envelope(probe.message), mail_size_bytes(probe.message));
     }
     if (probe.message && claim) {
-        mail_claim(rank, probe.message);
+        mail_claim(probe.message);
         comm_ref(probe.comm);
         *claim = g_memdup2(&probe, sizeof probe);
     }

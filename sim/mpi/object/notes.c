@@ -54,10 +54,13 @@ static int key_create(ObjectKind kind, CopyFunction *copy, DeleteFunction *delet
 static int key_free(ObjectKind kind, int *keyval)
 {
     Key *key = keyval ? key_of(kind, *keyval) : NULL;
-    if (!key || key->freed)
+    if (!key)
         return MPI_ERR_KEYVAL;
-    key->freed = true;
-    key_unref(key);
+    /* Delete callbacks often free their key, once for each object. */
+    if (!key->freed) {
+        key->freed = true;
+        key_unref(key);
+    }
     *keyval = MPI_KEYVAL_INVALID;
     return MPI_SUCCESS;
 }

@@ -1,5 +1,6 @@
 #include "sim/mpi/rma/access.h"
 
+#include "sim/mpi/core/scheduler.h"
 #include "sim/mpi/core/world.h"
 #include "sim/mpi/datatype/reduction.h"
 #include "sim/mpi/messages/payload.h"
@@ -13,6 +14,7 @@ typedef struct {
     RemoteAccessKind kind;
     Payload origin, remote, result;
     bool carries;
+    Tap *origin_tap, *result_tap;
     MPI_Op op;
     Reduction reduction; /* on single numbers */
     char *operand;       /* as it arrives for an update; for a swap, the compared value follows */
@@ -22,6 +24,8 @@ typedef struct {
 
 static void clear(RemoteAccess *access)
 {
+    tap_free(access->origin_tap);
+    tap_free(access->result_tap);
     payload_clear(&access->origin);
     payload_clear(&access->remote);
     payload_clear(&access->result);
@@ -32,7 +36,7 @@ static void clear(RemoteAccess *access)
 
 static void update(RemoteAccess *access)
 {
-    size_t size_bytes = payload_size_bytes(&access->origin);
+    size_t size_bytes = MIN(payload_size_bytes(&access->origin), access->errand.receive.size_bytes);
     char *cells = access->remote.bytes;
     if (access->kind != ACCESS_UPDATE)
         access->previous = g_memdup2(cells, payload_size_bytes(&access->remote));
@@ -51,7 +55,7 @@ static void serve(Errand *errand)
 {
     RemoteAccess *access = (RemoteAccess *)errand;
     if (access->carries && access->kind == ACCESS_PUT)
-        payload_write(&access->remote, payload_size_bytes(&access->origin));
+        payload_write(&access->remote, errand->receive.size_bytes);
     else if (access->carries)
         payload_read(&access->remote);
     if (access->carries && errand->is_ordered)
@@ -65,8 +69,10 @@ static void serve(Errand *errand)
 static void finish(Errand *errand)
 {
     RemoteAccess *access = (RemoteAccess *)errand;
-    if (access->carries && errand->fetches)
-        payload_write(&access->result, payload_size_bytes(&access->remote));
+    if (access->carries && errand->fetches) {
+        tap_receive(access->result_tap, access->result.type, &errand->receive);
+        payload_write(&access->result, errand->receive.size_bytes);
+    }
     clear(access);
 }
 
@@ -127,23 +133,35 @@ static int init(RemoteAccess *access, const Window *target, const AccessArgument
 static Load open_buffers(RemoteAccess *access, const void *compared)
 {
     size_t size_bytes = payload_size_bytes(&access->origin);
-    Load load = {.size_bytes = compared ? 2 * size_bytes : size_bytes};
+    Load load = {
+        .size_bytes = compared ? 2 * size_bytes : size_bytes, access->origin_tap, access->origin.type};
     access->carries = world_carries(payload_size_bytes(&access->remote));
     if (!access->carries)
         return load;
-    payload_open(&access->origin, false);
+    payload_open(&access->origin, access->origin_tap != NULL);
     payload_open(&access->remote, false);
     payload_open(&access->result, false);
     payload_read(&access->origin);
     load.from = access->origin.bytes;
     load.to =
-        access->kind == ACCESS_PUT ? access->remote.bytes : (access->operand = g_malloc(load.size_bytes));
+        access->kind == ACCESS_PUT ? access->remote.bytes : (access->operand = g_malloc0(load.size_bytes));
     if (compared) {
         load.from = access->outgoing = g_malloc(load.size_bytes);
         datatype_pack(access->origin.type, access->origin.buffer, 1, access->outgoing);
         datatype_pack(access->origin.type, compared, 1, access->outgoing + size_bytes);
     }
     return load;
+}
+
+/* To a fault, the data that leaves is a send and the data that comes back is a receive. */
+static void show_to_faults(RemoteAccess *access, Rank *rank)
+{
+    if (access->origin.type)
+        access->origin_tap = tap_part(rank, true, &access->origin);
+    if (access->result.type && rank->life == RANK_ALIVE)
+        access->result_tap = tap_part(rank, false, &access->result);
+    if (rank->life != RANK_ALIVE)
+        scheduler_park_for_ever(rank);
 }
 
 int access_start(Window *window, const AccessArguments *arguments, MPI_Request *request)
@@ -172,6 +190,7 @@ int access_start(Window *window, const AccessArguments *arguments, MPI_Request *
         g_free(access);
         return error;
     }
+    show_to_faults(access, window->comm->owner);
     if (request)
         *request = (MPI_Request)errand_request_new(window->comm, &access->errand);
     errand_start(&access->errand, open_buffers(access, arguments->compared));

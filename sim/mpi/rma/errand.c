@@ -2,7 +2,6 @@
 
 #include "sim/mpi/core/guard.h"
 #include "sim/mpi/core/polling.h"
-#include "sim/mpi/messages/point_to_point.h"
 
 typedef struct {
     Request request;
@@ -73,10 +72,9 @@ static void received(Post *post)
     post_done(OWNER_OF(post, Errand, receive), post);
 }
 
-static void travel(Errand *errand, Window *from, const Window *to, Load load, const char *call)
+static void travel(Errand *errand, const Window *from, const Window *to, Load load, const char *call)
 {
-    from->next_tag = (from->next_tag + 1) % G_MAXINT;
-    Post post = {.envelope = {comm_context(from->comm, TRAFFIC_PROGRAM), from->comm->rank, from->next_tag},
+    Post post = {.envelope = {comm_context(from->comm, TRAFFIC_PROGRAM), from->comm->rank},
                  .peer = to->comm->owner->index,
                  .rail = -1,
                  .size_bytes = load.size_bytes,
@@ -84,13 +82,14 @@ static void travel(Errand *errand, Window *from, const Window *to, Load load, co
     errand->send = errand->receive = post;
     errand->send.done = sent;
     errand->send.rank = from->comm->owner;
+    errand->send.mode = SEND_TO_PARTNER;
+    errand->send.partner = &errand->receive;
     errand->send.data = load.from;
     errand->receive.done = received;
     errand->receive.rank = to->comm->owner;
     errand->receive.data = load.to;
     errand->n_posts_open = 2;
-    mail_receive(&errand->receive);
-    mail_send(&errand->send);
+    tap_send(load.tap, load.type, &errand->send);
 }
 
 void errand_start(Errand *errand, Load load)

@@ -1,7 +1,7 @@
 /* A message to a member of a window and its answer. The target's adapter serves it, not its program. */
 #pragma once
 
-#include "sim/mpi/messages/request.h"
+#include "sim/mpi/messages/interceptor.h"
 #include "sim/mpi/rma/window.h"
 
 typedef struct Errand Errand;
@@ -10,6 +10,8 @@ typedef struct Errand Errand;
 typedef struct {
     void *from, *to;
     size_t size_bytes;
+    Tap *tap; /* optional */
+    const Datatype *type;
 } Load;
 
 typedef struct {

@@ -40,7 +40,7 @@ struct Window {
 
     /* As an origin. */
     GTree *peers;
-    int n_open, n_unread, n_locks, next_tag;
+    int n_open, n_unread, n_locks;
     bool is_fenced, locks_all, skips_locks;
     GPtrArray *started; /* of Peer; NULL outside an epoch of MPI_Win_start */
     struct WindowWait *wait;

@@ -57,7 +57,11 @@ static void reduce_step(Step *step)
     int root = draw(&step->shared, step->size), kind = draw(&step->shared, 4);
     const void *input =
         draw(&step->shared, 3) == 0 && (kind != 0 || step->rank == root) ? MPI_IN_PLACE : step->input;
-    if (kind == 0)
+    /* Open MPI 4.1's MPI_Ireduce overruns a buffer of its own with some derived types. */
+    if (kind == 0 && step->type != MPI_UNSIGNED && step->type != MPI_2INT) {
+        step->name = "MPI_Reduce";
+        MPI_Reduce(input, step->output, step->count, step->type, op, root, step->comm);
+    } else if (kind == 0)
         EITHER(step, MPI_Reduce, MPI_Ireduce, input, step->output, step->count, step->type, op, root);
     else if (kind == 1)
         EITHER(step, MPI_Allreduce, MPI_Iallreduce, input, step->output, step->count, step->type, op);
