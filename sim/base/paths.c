@@ -1,5 +1,11 @@
 #include "sim/base/paths.h"
 
+#include "sim/base/error.h"
+
+#include <errno.h>
+#include <ftw.h>
+#include <stdio.h>
+
 #include <string.h>
 
 /* The nearest folder above the running program that holds lib/faultline. */
@@ -40,4 +46,16 @@ GStrv paths_list(const char *folder, const char *suffix)
     g_ptr_array_sort(names, compare_names);
     g_ptr_array_add(names, NULL);
     return (GStrv)g_ptr_array_free(names, FALSE);
+}
+
+static int remove_entry(const char *path, const struct stat *status G_GNUC_UNUSED, int type G_GNUC_UNUSED,
+                        struct FTW *place G_GNUC_UNUSED)
+{
+    return remove(path);
+}
+
+bool paths_remove_tree(const char *path, GError **error)
+{
+    return nftw(path, remove_entry, 16, FTW_DEPTH | FTW_PHYS | FTW_MOUNT) == 0 || errno == ENOENT ||
+           error_bad_input(error, "cannot remove %s: %s", path, g_strerror(errno));
 }

@@ -2,6 +2,7 @@
 
 #include "sim/base/error.h"
 #include "sim/base/events.h"
+#include "sim/base/paths.h"
 #include "sim/base/units.h"
 #include "sim/job/engine_process.h"
 #include "sim/job/folder.h"
@@ -63,7 +64,8 @@ double messages_for(const TimingSeries *series, const TimedPoint *point)
 static void take_record(Recorder *recorder, const Record *item)
 {
     Batch *batch = OWNER_OF(recorder, Batch, recorder);
-    const char *last_word = item->kind == RECORD_LINE && item->values[0] == 0 ? strrchr(item->text, ' ') : NULL;
+    const char *last_word =
+        item->kind == RECORD_LINE && item->values[0] == 0 ? strrchr(item->text, ' ') : NULL;
     if (last_word && batch->n_received < batch->results->len)
         batch->n_received += number_parse(last_word + 1, batch->results->pdata[batch->n_received]);
     if (item->kind != RECORD_END ||
@@ -225,7 +227,7 @@ bool predict(const Prediction *predictions, int n_predictions, GError **error)
         add_batches(&predictions[i], batches);
     bool has_run = run_batches(batches, folder, error);
     g_ptr_array_unref(batches);
-    return folder_remove_tree(folder, has_run ? error : NULL) && has_run;
+    return paths_remove_tree(folder, has_run ? error : NULL) && has_run;
 }
 
 bool predict_points(const char *platform, GStrv settings, GPtrArray *series, GError **error)

@@ -32,15 +32,27 @@ void carry_start(Carry *carry)
         fabric_restore_counters(world.fabric, json_object_get(carry->saved, "counters"));
 }
 
-void carry_record(const Carry *carry, json_t *more)
+/* Takes `saved`, and adds the rest to it. */
+static char *dump(json_t *saved, const Allocation *allocation, double started_s, double ended_s)
 {
     json_t *nodes = json_array();
-    for (int i = 0; i < carry->allocation.n_ranks; i++)
-        json_array_append_new(nodes, json_integer(carry->allocation.nodes[i]));
-    json_t *saved = json_pack("{s:f s:f s:o s:o}", "started_s", carry->started_s, "ended_s", world_now_s(),
-                              "nodes", nodes, "counters", fabric_save_counters(world.fabric));
-    json_object_update_new(saved, more);
-    g_autofree char *text = json_dumps(saved, JSON_COMPACT);
-    record(world.recorder, (Record){RECORD_CARRY, .time_s = world_now_s(), .text = text});
+    for (int i = 0; i < allocation->n_ranks; i++)
+        json_array_append_new(nodes, json_integer(allocation->nodes[i]));
+    json_object_update_new(
+        saved, json_pack("{s:f s:f s:o}", "started_s", started_s, "ended_s", ended_s, "nodes", nodes));
+    char *text = json_dumps(saved, JSON_COMPACT);
     json_decref(saved);
+    return text;
+}
+
+void carry_record(const Carry *carry, json_t *more)
+{
+    json_object_set_new(more, "counters", fabric_save_counters(world.fabric));
+    g_autofree char *text = dump(more, &carry->allocation, carry->started_s, world_now_s());
+    record(world.recorder, (Record){RECORD_CARRY, .time_s = world_now_s(), .text = text});
+}
+
+char *carry_for_allocation(const Allocation *allocation)
+{
+    return dump(json_object(), allocation, 0, 0);
 }

@@ -19,3 +19,6 @@ void carry_start(Carry *carry);
 
 /* As this attempt ends. Takes `more`, whose members the next attempt finds in `saved`. */
 void carry_record(const Carry *carry, json_t *more);
+
+/* A file's text that places a job and carries nothing else. The caller frees it. */
+char *carry_for_allocation(const Allocation *allocation);

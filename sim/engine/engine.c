@@ -4,6 +4,7 @@
 #include "sim/base/error.h"
 #include "sim/engine/carry.h"
 #include "sim/engine/closing_records.h"
+#include "sim/engine/long_run/replay.h"
 #include "sim/engine/placement.h"
 #include "sim/mpi/core/ending.h"
 #include "sim/mpi/core/nodes.h"
@@ -18,7 +19,7 @@
 #include <unistd.h>
 
 static struct {
-    int records_fd, attempt;
+    int records_fd, attempt, most_steps;
     double after_s;
     char *carry_path, *profile_path;
 } options = {-1, 1};
@@ -28,6 +29,7 @@ static Recorder *pipe_recorder;
 static Carry *carry;
 static Injector *injector;
 static Profile *profile;
+static PartNames names;
 
 static _Noreturn void end_with(Ending ending, const char *who, const char *why)
 {
@@ -65,6 +67,15 @@ static void conclude(Ending ending, const char *who, const char *why)
     end_with(ending, who, why);
 }
 
+/* A step's record comes before its line. */
+static void stop_after_last_step(const Record *item, bool is_printed_step)
+{
+    static int n_steps;
+    n_steps += is_printed_step;
+    if (item->kind == RECORD_LINE && n_steps == options.most_steps)
+        conclude(ENDING_FINISHED, "", "");
+}
+
 /* An attempt rebuilds the cluster by running the faults from the start. Earlier attempts have told of their
  * part. */
 static void write_if_new(Recorder *recorder, const Record *item)
@@ -75,12 +86,13 @@ static void write_if_new(Recorder *recorder, const Record *item)
     bool is_printed_step = item->kind == RECORD_STEP && item->values[1] == 0;
     if (is_printed_step)
         interception_reach_step(item->index);
+    if (options.most_steps)
+        stop_after_last_step(item, is_printed_step);
 }
 
 static bool build_cluster(GError **error)
 {
     static Recorder recorder = {write_if_new};
-    static PartNames names;
     static Hooks hooks;
     world.runtime = &scenario->runtime;
     world.recovery = &scenario->recovery;
@@ -108,19 +120,26 @@ static bool build_cluster(GError **error)
 
 static void start_job(void)
 {
-    if (options.attempt > 1) {
+    if (options.attempt > 1 || options.after_s > 0)
         events_run_until(world.events, options.after_s);
-        if (!placement_renew(carry))
-            end_with(ENDING_ABORTED, "job", "the job's nodes never came back");
-    }
+    if (options.attempt > 1 && !placement_renew(carry))
+        end_with(ENDING_ABORTED, "job", PLACEMENT_FAILURE);
     carry_start(carry);
     world_populate(carry->allocation.nodes, scenario->ranks);
     nodes_take_ranks();
     interception_start(injector, json_object_get(carry->saved, "symptoms"));
-    fabric_record_ports(world.fabric);
     ending_set_time_limit(scenario->runtime.time_limit_s);
     record(world.recorder, (Record){RECORD_START, .time_s = world_now_s()});
     fabric_record_ports(world.fabric);
+}
+
+static _Noreturn void extrapolate(void)
+{
+    GError *error = NULL;
+    if (!replay_run(&(ReplaySetup){scenario, &names, injector, carry, pipe_recorder, options.profile_path},
+                    &error))
+        end_with_error(error);
+    _exit(0);
 }
 
 static bool load_profile(const char *program, GError **error)
@@ -137,6 +156,7 @@ int faultline_engine_main(int argc, char **argv)
         {"records", 0, 0, G_OPTION_ARG_INT, &options.records_fd, "Where to write records", "FD"},
         {"attempt", 0, 0, G_OPTION_ARG_INT, &options.attempt, "Counted from 1", "N"},
         {"after", 0, 0, G_OPTION_ARG_DOUBLE, &options.after_s, "The earliest start", "SECONDS"},
+        {"steps", 0, 0, G_OPTION_ARG_INT, &options.most_steps, "Stop after this many printed steps", "N"},
         {"carry", 0, 0, G_OPTION_ARG_FILENAME, &options.carry_path, "What the last attempt left", "FILE"},
         {"profile-out", 0, 0, G_OPTION_ARG_FILENAME, &options.profile_path, "Where to save measured compute",
          "FILE"},
@@ -157,6 +177,8 @@ int faultline_engine_main(int argc, char **argv)
     if (!build_cluster(&error) || !load_profile(program, &error) ||
         !steps_init(scenario->runtime.step_pattern, &error))
         end_with_error(error);
+    if (long_run_is_asked(&scenario->long_run))
+        extrapolate();
     start_job();
     smpi_host_run(&(ProcessSetup){program, scenario->directory, scenario->runtime.stdin_path, scenario->ranks,
                                   options.attempt, scenario->seed, world_now_s()},

@@ -5,10 +5,10 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <ftw.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/file.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #define INDEX ".faultline"
@@ -75,24 +75,12 @@ static bool check_all_ours(const char *folder, GError **error)
     return true;
 }
 
-static int remove_entry(const char *path, const struct stat *status G_GNUC_UNUSED, int type G_GNUC_UNUSED,
-                        struct FTW *place G_GNUC_UNUSED)
-{
-    return remove(path);
-}
-
-bool folder_remove_tree(const char *path, GError **error)
-{
-    return nftw(path, remove_entry, 16, FTW_DEPTH | FTW_PHYS | FTW_MOUNT) == 0 || errno == ENOENT ||
-           error_bad_input(error, "cannot remove %s: %s", path, g_strerror(errno));
-}
-
 bool folder_clear(const Folder *folder, GError **error)
 {
     g_auto(GStrv) names = paths_list(folder->path, "");
     for (char **name = names; *name; name++) {
         g_autofree char *path = g_build_filename(folder->path, *name, NULL);
-        if (strcmp(*name, INDEX) != 0 && !folder_remove_tree(path, error))
+        if (strcmp(*name, INDEX) != 0 && !paths_remove_tree(path, error))
             return false;
     }
     return ftruncate(folder->lock_fd, 0) == 0 ||

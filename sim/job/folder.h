@@ -29,6 +29,3 @@ char *folder_add(const char *folder, const char *name);
 bool folder_write(const char *folder, const char *name, const char *text, GError **error);
 bool folder_write_bytes(const char *folder, const char *name, const char *bytes, size_t length,
                         GError **error);
-
-/* Removes a file, or a folder with all that it holds. Follows no link. */
-bool folder_remove_tree(const char *path, GError **error);

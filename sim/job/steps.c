@@ -31,11 +31,6 @@ static void go_on_after(Steps *steps, double step)
     steps->may_go_back = false;
 }
 
-bool steps_tells_where_it_resumes(const char *line)
-{
-    return g_regex_match_simple("resum|restor|start|load|continu", line, G_REGEX_CASELESS | G_REGEX_RAW, 0);
-}
-
 void steps_resume_at(Steps *steps, const StepEnd *end)
 {
     go_on_after(steps, end->step);

@@ -36,7 +36,10 @@ void steps_clear(Steps *steps);
 void steps_start_attempt(Steps *steps, double time_s);
 
 /* For a line that names a step and holds no metric. */
-bool steps_tells_where_it_resumes(const char *line);
+static inline bool steps_tells_where_it_resumes(const char *line)
+{
+    return g_regex_match_simple("resum|restor|start|load|continu", line, G_REGEX_CASELESS | G_REGEX_RAW, 0);
+}
 
 /* The program has said after which step it goes on. */
 void steps_resume_at(Steps *steps, const StepEnd *end);

@@ -5,6 +5,7 @@
 #include "fault-models/fault.h"
 #include "sim/fabric/platform.h"
 #include "sim/mpi/core/config.h"
+#include "sim/recovery/long_run_config.h"
 #include "sim/scenario/request.h"
 #include "sim/transport/config.h"
 
@@ -19,6 +20,7 @@ typedef struct {
     TransportConfig transport;
     CollectivesConfig collectives;
     RecoveryConfig recovery;
+    LongRunConfig long_run;
     GStrv metrics;     /* names and patterns, alternating */
     GPtrArray *faults; /* of FaultSpec */
 } Scenario;

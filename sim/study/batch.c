@@ -76,7 +76,7 @@ Batch *batch_open(const char *folder, const BatchOptions *options, GError **erro
     set_default_limits(&batch->options);
     g_autofree char *store = folder_add(folder, TASK_STORE);
     g_autofree char *links = folder_add(folder, LINKS);
-    if (!folder_remove_tree(links, error))
+    if (!paths_remove_tree(links, error))
         return NULL;
     if (!batch->manifest || g_mkdir_with_parents(store, 0777) != 0 || g_mkdir(links, 0777) != 0) {
         error_bad_input(error, "cannot write in %s: %s", folder, g_strerror(errno));

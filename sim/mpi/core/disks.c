@@ -1,16 +1,14 @@
 #include "sim/mpi/core/disks.h"
 
+#include "sim/base/paths.h"
 #include "sim/mpi/core/world.h"
 #include "sim/recovery/storage.h"
 
-#include <ftw.h>
 #include <math.h>
-#include <stdio.h>
 #include <string.h>
 
 #define MEMORY_MOUNT "/dev/shm"
 #define MEMORY_FOLDER ".memory" /* in the working directory, with a folder for each node */
-enum { MOST_OPEN_FOLDERS = 16 };
 
 /* Adds up the time during which at least one transfer is under way. */
 typedef struct {
@@ -107,14 +105,8 @@ char *disks_memory_path(const Rank *rank, const char *path)
     return g_strconcat(folder, plain + strlen(MEMORY_MOUNT), NULL);
 }
 
-static int remove_entry(const char *path, const struct stat *status G_GNUC_UNUSED, int type G_GNUC_UNUSED,
-                        struct FTW *walk G_GNUC_UNUSED)
-{
-    return remove(path);
-}
-
 void disks_wipe_memory(int node)
 {
     g_autofree char *folder = memory_folder(node);
-    nftw(folder, remove_entry, MOST_OPEN_FOLDERS, FTW_DEPTH | FTW_PHYS);
+    paths_remove_tree(folder, NULL);
 }
