@@ -114,7 +114,7 @@ static bool estimate(const LongRunConfig *config, Price *price, GError **error)
     if (last->number <= first->number || !(step_s > 0))
         return error_bad_input(error,
                                "long_run: the program's steps must take time, and their numbers must rise");
-    if (config->checkpoint_every && !saving.n_intervals)
+    if (config->checkpoint_every && saving.n_intervals == 0)
         return error_bad_input(error,
                                "long_run: the program wrote no checkpoint between the %d steps of a sample; "
                                "make it write one early (for a "
@@ -123,7 +123,7 @@ static bool estimate(const LongRunConfig *config, Price *price, GError **error)
     double n_first_steps = first->number ? first->number : 1;
     price->times_s[ACTIVITY_STEP] = step_s;
     price->times_s[ACTIVITY_START] = fmax(0, first->time_s - n_first_steps * step_s);
-    if (saving.n_intervals)
+    if (saving.n_intervals > 0)
         price->times_s[ACTIVITY_CHECKPOINT] =
             fmax(saving.checkpoint_s, saving.time_s - saving.n_steps * step_s) / saving.n_intervals;
     price->bytes_per_step = (last->sent_bytes - first->sent_bytes) / (last->number - first->number);

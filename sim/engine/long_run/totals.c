@@ -11,7 +11,7 @@ static void total_rank(const GPtrArray *prices, double running_s, Rank *rank)
 {
     for (guint i = 0; i < prices->len; i++) {
         const Price *price = prices->pdata[i];
-        if (!price->n_steps_run)
+        if (price->n_steps_run == 0)
             continue;
         const SampledRank *sampled = &g_array_index(price->sample->ranks, SampledRank, rank->index);
         rank->compute_s += sampled->compute_s * price->n_steps_run / price->n_sampled_steps;
