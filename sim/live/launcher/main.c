@@ -1,6 +1,6 @@
 /* Stands in for the engine: runs one attempt of a scenario on a real MPI, and tells the supervisor of it. */
 #include "sim/base/error.h"
-#include "sim/job/folder.h"
+#include "sim/base/paths.h"
 #include "sim/live/launcher/command_line.h"
 #include "sim/live/launcher/merger.h"
 #include "sim/live/live.h"
@@ -35,7 +35,7 @@ static bool launch(const Scenario *scenario, const char *scenario_path, GPid *pi
     g_auto(GStrv) words = command_line_words(scenario, variables);
     for (char **variable = variables; *variable; variable++)
         putenv(g_strdup(*variable));
-    folder_remove_tree(LIVE_FOLDER, NULL);
+    paths_remove_tree(LIVE_FOLDER, NULL);
     g_mkdir(LIVE_FOLDER, 0777);
     int log = open(LOG_FILE, O_WRONLY | O_CREAT | O_TRUNC, 0666);
     int input = open(scenario->runtime.stdin_path ? scenario->runtime.stdin_path : "/dev/null", O_RDONLY);
@@ -107,7 +107,7 @@ static bool run_attempt(const char *scenario_path, Recorder *out, GError **error
     record(out, (Record){RECORD_FIGURE, .time_s = options.after_s, .name = "source", .text = "live"});
     Merger *merger = merger_new(scenario->ranks, options.after_s, out);
     int status = follow(pid, merger, scenario->runtime.time_limit_s);
-    folder_remove_tree(LIVE_FOLDER, NULL);
+    paths_remove_tree(LIVE_FOLDER, NULL);
     Record end = describe_end(merger, status);
     end.time_s = merger_time_s(merger);
     if (end.index == ENDING_ABORTED || end.index == ENDING_CRASHED)
