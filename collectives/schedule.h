@@ -56,6 +56,7 @@ typedef struct {
     Framing framing;
     float width; /* in channels with all their threads */
     bool spans_nodes;
+    bool in_lock_step; /* a send ends only when it has arrived, so that each step pays a whole hop */
     unsigned char peer_channels; /* in place of a width, in sends and receives that are no ring or tree */
 } GpuKernel;
 

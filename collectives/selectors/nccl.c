@@ -62,16 +62,25 @@ static double speed_of_thin_channel(const Collective *call, double filled)
     return nccl_is_rooted(call) ? 2 * threads / (1 + threads) : 1;
 }
 
+/* Measured rings of large blocks take the network's latency and a block's time at every step. Trees and
+ * chains keep several chunks in flight, which hides it. */
+static bool is_in_lock_step(const Collective *call, int n_lanes)
+{
+    return !nccl_is_tree(call) && !nccl_is_rooted(call) &&
+           nccl_total_bytes(call) / call->size / n_lanes > 64 * KIB;
+}
+
 static void set_channels(Collective *call)
 {
     double filled = (double)nccl_total_bytes(call) / (double)channel_fill_bytes[call->kernel.framing];
     if (call->kernel.framing == FRAMING_LL && !nccl_is_tree(call))
         filled /= call->size;
     call->channels = (int)CLAMP(filled, 1, most_channels(call->layout));
-    double channels_a_lane =
-        (double)call->channels / (call->algorithm->lanes ? call->algorithm->lanes(call) : 1);
+    int n_lanes = call->algorithm->lanes ? call->algorithm->lanes(call) : 1;
+    double channels_a_lane = (double)call->channels / n_lanes;
     call->kernel.width = (float)(filled < 1 ? speed_of_thin_channel(call, filled) : channels_a_lane);
     call->kernel.spans_nodes = call->layout->n_nodes > 1;
+    call->kernel.in_lock_step = is_in_lock_step(call, n_lanes);
     call->segment_bytes = (size_t)((double)chunk_bytes(call) * channels_a_lane);
 }
 

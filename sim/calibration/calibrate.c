@@ -13,7 +13,7 @@
 
 /* The fit simulates its points over a hundred times, so it takes an even sample of them where they are dear.
  */
-#define MESSAGES_A_TRIAL 100e3
+#define MESSAGES_A_TRIAL 60e3
 
 enum { MOST_RANKS_FITTED = 256, FEWEST_POINTS_A_SERIES = 3 };
 

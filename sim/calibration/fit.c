@@ -11,7 +11,7 @@
 #define LEAST_SHARE 0.03 /* a cost with less in every point is not called fitted */
 #define WORTHWHILE_GAIN 1.0
 
-enum { MOST_THRESHOLDS = 8, MOST_PASSES = 4, STEPS_A_PASS = 3, THRESHOLD_REACH = 2 };
+enum { MOST_THRESHOLDS = 8, MOST_PASSES = 3, STEPS_A_PASS = 3, THRESHOLD_REACH = 2 };
 
 typedef struct {
     double costs[MOST_COSTS];

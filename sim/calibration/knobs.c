@@ -20,6 +20,7 @@ static const Dial mpi_dials[] = {
     {"platform.link_bandwidth", KNOB_LINK_RATE, shape_spans_nodes},
     {"transport.send_overhead", KNOB_TIME, shape_spans_nodes},
     {"transport.receive_overhead", KNOB_TIME, shape_spans_nodes},
+    {"transport.least_message_size", KNOB_BYTES, shape_spans_nodes, 64},
     {"transport.buffer_overhead", KNOB_TIME, shape_spans_nodes},
     {"transport.pack_rate", KNOB_RATE, shape_spans_nodes},
     {"transport.unpack_rate", KNOB_RATE, shape_spans_nodes},
@@ -104,7 +105,7 @@ double dial_usual(const Dial *dial, double link_bytes_per_s)
 
 static int sign_of(const Dial *dial)
 {
-    return dial->kind == KNOB_TIME || dial->kind == KNOB_FACTOR ? 1 : -1;
+    return dial->kind == KNOB_TIME || dial->kind == KNOB_BYTES || dial->kind == KNOB_FACTOR ? 1 : -1;
 }
 
 double dial_cost(const Dial *dial, double value)
@@ -119,6 +120,8 @@ double dial_value(const Dial *dial, double cost)
 
 char *dial_format(const Dial *dial, double cost)
 {
+    if (dial->kind == KNOB_BYTES)
+        return g_strdup_printf("%.0fB", dial_value(dial, cost));
     bool is_rate = dial->kind == KNOB_RATE || dial->kind == KNOB_LINK_RATE;
     double scale = dial->kind == KNOB_TIME ? 1e6 : is_rate ? 1e-9 : 1;
     const char *unit = dial->kind == KNOB_TIME ? "us" : is_rate ? "GB/s" : "";

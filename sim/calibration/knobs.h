@@ -3,7 +3,7 @@
 
 #include "sim/calibration/measurements.h"
 
-typedef enum { KNOB_TIME, KNOB_RATE, KNOB_LINK_RATE, KNOB_FACTOR, KNOB_SHARE } KnobKind;
+typedef enum { KNOB_TIME, KNOB_BYTES, KNOB_RATE, KNOB_LINK_RATE, KNOB_FACTOR, KNOB_SHARE } KnobKind;
 
 /* A number that the fit moves freely. */
 typedef struct {

@@ -7,7 +7,8 @@
 static const char *const stack_names[] = {"ucx", "nccl", "ideal", NULL};
 
 /* Timeouts and retry counts are the libraries' defaults. The costs are typical of a current x86 host; NCCL's
- * latencies are those of its own tuning model. */
+ * latencies are those of its own tuning model, but for Simple's network hop, which is that measured on ABCI.
+ */
 static const TransportConfig typical = {
     .timeout = 18,
     .retry_cnt = 7,
@@ -20,7 +21,7 @@ static const TransportConfig typical = {
     .reduce_bytes_per_s = 6e9,
     .cache_bytes = 1 << 20,
     .uncached_slowdown = 1,
-    .nccl = {6e-6, 4 << 20, 1, INFINITY, .network = {{14e-6, 24e9}, {2.7e-6, 4e9}, {4e-6, 20e9}},
+    .nccl = {6e-6, 4 << 20, 1, INFINITY, .network = {{8e-6, 24e9}, {2.7e-6, 4e9}, {4e-6, 20e9}},
              .nvlink = {{3.4e-6, 24e9}, {0.6e-6, 4e9}, {1.9e-6, 20e9}}},
 };
 
@@ -45,6 +46,8 @@ const Param transport_params[] = {
      .help = "Processor time to send a message, which limits a rank's message rate"},
     {"receive_overhead", PARAM_TIME, FIELD(network.receive_overhead_s),
      .help = "The rest of a small message's latency: both adapters, and the receiver's software"},
+    {"least_message_size", PARAM_BYTES, FIELD(least_wire_bytes),
+     .help = "A smaller message takes as much of a link's time, which limits an adapter's message rate"},
     {"inline_limit", PARAM_BYTES, FIELD(network.inline_limit_bytes),
      .help = "The largest message that is written straight to the adapter"},
     {"buffer_overhead", PARAM_TIME, FIELD(network.buffer_overhead_s),
@@ -98,7 +101,8 @@ const Param transport_params[] = {
     {"nccl_link_share", PARAM_REAL, FIELD(nccl.link_share), .min = 0.01, .max = 1,
      .help = "The share of a link's rate that reaches GPU memory"},
     {"nccl_p2p_rate", PARAM_RATE, FIELD(nccl.p2p_bytes_per_s), .min = 1,
-     .help = "The most that one ncclSend moves over the network; by default only the links limit it"},
+     .help = "The most that each channel of an ncclSend moves over the network; by default only the links "
+             "limit it"},
     {"nccl_simple_latency", PARAM_TIME, FIELD(nccl.network[FRAMING_SIMPLE].latency_s),
      .help = "What the Simple protocol adds to a hop over the network"},
     {"nccl_ll_latency", PARAM_TIME, FIELD(nccl.network[FRAMING_LL].latency_s), .help = "The same for LL"},

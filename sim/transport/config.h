@@ -38,6 +38,7 @@ typedef struct {
     int max_rails;
     bool rail_failover;
     PathCosts network, shared_memory;
+    double least_wire_bytes;
     double call_overhead_s, reduce_overhead_s;
     double copy_bytes_per_s, reduce_bytes_per_s;
     double cache_bytes, uncached_slowdown;

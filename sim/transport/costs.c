@@ -90,7 +90,10 @@ Costs costs_of_transfer(const TransportConfig *config, Cargo cargo, size_t size_
         return bulk_costs(config, (double)size_bytes, same_node);
     if (cargo == CARGO_REPLY)
         return (Costs){.send_s = path_costs(config, same_node)->send_overhead_s, .max_bytes_per_s = INFINITY};
-    return eager_costs(path_costs(config, same_node), (double)size_bytes);
+    Costs costs = eager_costs(path_costs(config, same_node), (double)size_bytes);
+    if (size_bytes && !same_node && costs.wire_bytes < config->least_wire_bytes)
+        costs.wire_bytes = config->least_wire_bytes;
+    return costs;
 }
 
 double costs_call_s(const TransportConfig *config)

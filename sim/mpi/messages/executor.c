@@ -47,7 +47,7 @@ static void open_post(Lane *lane, const Step *step)
     post->peer = comm->team->members[step->peer];
     post->rail = step->rail;
     post->kernel = execution->call.kernel;
-    post->mode = SEND_STANDARD;
+    post->mode = execution->call.kernel.in_lock_step ? SEND_SYNCHRONOUS : SEND_STANDARD;
     post->data = execution_address(execution, sends ? step->from : step->to);
     post->size_bytes = step->count * execution->call.element_bytes;
     post->call = request->call;
