@@ -61,6 +61,8 @@ static bool check_build(const char *path, const ElfFile *elf, GError **error)
     if (elf_mentions(elf, "ompi_mpi_*"))
         return error_bad_input(
             error, "parts of %s were compiled for Open MPI: remove its object files and " REBUILD, path);
+    if (elf_mentions(elf, "__asan_init") || elf_mentions(elf, "__tsan_init"))
+        return error_bad_input(error, "%s needs a process to itself: rebuild it without -fsanitize", path);
     return check_libraries(path, error);
 }
 

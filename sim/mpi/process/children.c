@@ -4,6 +4,7 @@
 
 #include <pthread.h>
 #include <stdlib.h>
+#include <threads.h>
 #include <unistd.h>
 
 typedef struct {
@@ -28,6 +29,22 @@ EXPORTED int pthread_create(pthread_t *thread, const pthread_attr_t *attributes,
         return REAL(pthread_create)(thread, attributes, function, argument);
     ThreadStart *start = g_memdup2(&(ThreadStart){process, function, argument}, sizeof *start);
     return REAL(pthread_create)(thread, attributes, run_thread, start);
+}
+
+/* A C11 thread's result travels as the low bits of a POSIX thread's. */
+EXPORTED int thrd_create(thrd_t *thread, thrd_start_t function, void *argument)
+{
+    return pthread_create(thread, NULL, (void *(*)(void *))(void (*)(void))function, argument) == 0
+               ? thrd_success
+               : thrd_error;
+}
+
+EXPORTED void pthread_exit(void *result)
+{
+    if (!on_second_thread())
+        process_refuse("pthread_exit in the thread of main");
+    REAL(pthread_exit)(result);
+    abort();
 }
 
 /* OpenMP's own lock would be one for all ranks, and one rank may wait in MPI while it holds it. */

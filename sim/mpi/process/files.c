@@ -121,6 +121,11 @@ int files_open(Process *process, int folder_fd, const char *path, int flags, mod
             return remember(open("/dev/null", O_RDWR), devices[i].channel, NULL);
     g_autofree char *key = files_key(process, folder_fd, path);
     g_autofree char *real = real_path(process, key, path, overlay_access_of(flags));
+    /* A descriptor of a folder of the user's would let other functions write there. */
+    if (key && real && g_file_test(real, G_FILE_TEST_IS_DIR)) {
+        g_free(real);
+        real = overlay_locate(key, ACCESS_MODIFY);
+    }
     return real ? remember(openat(folder_fd, real, flags, mode), channel_of(folder_fd, path, key), key) : -1;
 }
 

@@ -221,6 +221,19 @@ EXPORTED int chdir(const char *path)
     return 0;
 }
 
+EXPORTED int fchdir(int fd)
+{
+    ENTERED Process *process = process_enter(CALL_SITE);
+    if (!process)
+        return REAL(fchdir)(fd);
+    char *key = files_key(process, fd, ".");
+    if (!key)
+        rank_refuse(process->rank, "fchdir to a folder that was opened by its absolute path");
+    g_free(process->directory);
+    process->directory = key;
+    return 0;
+}
+
 EXPORTED char *getcwd(char *buffer, size_t size)
 {
     const Process *process = process_current();

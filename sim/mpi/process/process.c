@@ -19,12 +19,22 @@ typedef struct {
 } ExitHandler;
 
 int __cxa_atexit(void (*function)(void *), void *argument, void *dso_handle);
+int __cxa_thread_atexit_impl(void (*function)(void *), void *argument, void *dso_handle);
 
 static const ProcessSetup *settings;
 
 const ProcessSetup *process_settings(void)
 {
     return settings;
+}
+
+/* Functions such as err and argp_parse call the C library's own exit, and come here. */
+static void exit_as_rank(int status, void *unused G_GNUC_UNUSED)
+{
+    if (!process_current())
+        return;
+    on_exit(exit_as_rank, NULL);
+    exit(status);
 }
 
 void process_setup(const ProcessSetup *setup)
@@ -35,6 +45,8 @@ void process_setup(const ProcessSetup *setup)
     overlay_setup(setup->user_directory, work);
     console_setup(setup->stdin_path);
     runtimes_setup();
+    g_setenv("PWD", work, true);
+    on_exit(exit_as_rank, NULL);
     /* All ranks draw on one allowance of open files. */
     struct rlimit files;
     getrlimit(RLIMIT_NOFILE, &files);
@@ -93,16 +105,27 @@ static bool is_own_handle(const Process *process, void *dso_handle)
            loader_is_private(image_at(dso_handle));
 }
 
-/* Behind atexit and the destructors of C++ statics. A system library's handlers belong to no rank. */
+/* Behind atexit and the destructors of C++ statics. A system library's handlers belong to no rank, and the
+ * engine ends without them. */
 EXPORTED int __cxa_atexit(void (*function)(void *), void *argument, void *dso_handle)
 {
+    if (!settings)
+        return REAL(__cxa_atexit)(function, argument, dso_handle);
     Process *process = process_current();
     if (!process || !is_own_handle(process, dso_handle))
-        return REAL(__cxa_atexit)(function, argument, dso_handle);
-    ExitHandler *handler = g_new(ExitHandler, 1);
-    *handler = (ExitHandler){function, argument};
-    process->exit_handlers = g_slist_prepend(process->exit_handlers, handler);
+        return 0;
+    process_lock();
+    process->exit_handlers = g_slist_prepend(
+        process->exit_handlers, g_memdup2(&(ExitHandler){function, argument}, sizeof(ExitHandler)));
+    process_unlock();
     return 0;
+}
+
+/* Behind the destructors of thread_local objects. */
+EXPORTED int __cxa_thread_atexit_impl(void (*function)(void *), void *argument, void *dso_handle)
+{
+    bool is_first_thread = settings && !on_second_thread();
+    return (is_first_thread ? __cxa_atexit : REAL(__cxa_thread_atexit_impl))(function, argument, dso_handle);
 }
 
 static void run_exit_handlers(Process *process)
@@ -139,3 +162,10 @@ EXPORTED void _exit(int status)
     rank_exit(process->rank, status & 0xff);
 }
 ALSO_AS(_Exit, _exit);
+
+EXPORTED void quick_exit(int status)
+{
+    process_refuse("quick_exit");
+    REAL(quick_exit)(status);
+    abort();
+}

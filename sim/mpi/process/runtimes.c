@@ -9,6 +9,7 @@ void runtimes_setup(void)
 {
     /* The host's number of cores must not change the order of a sum. */
     g_setenv("OMP_NUM_THREADS", "1", false);
+    g_setenv("TZ", "UTC", true);
     g_setenv("OMP_WAIT_POLICY", "passive", true);
 }
 

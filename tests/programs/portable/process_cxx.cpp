@@ -24,6 +24,8 @@ static struct Farewell {
     }
 } farewell;
 
+static thread_local Farewell thread_farewell;
+
 static void rethrow_after_barrier()
 {
     try {
@@ -39,6 +41,7 @@ int main(int argc, char **argv)
     std::ios::sync_with_stdio(false);
     MPI_Init(&argc, &argv);
     MPI_Comm_rank(MPI_COMM_WORLD, &rank);
+    (void)&thread_farewell;
     inline_static() += rank;
     Tally<long>::count += rank;
     if (rank == 1)

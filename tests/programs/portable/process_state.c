@@ -1,4 +1,5 @@
 /* Uses the C library's hidden state, with barriers so that other ranks run in between. */
+#include <err.h>
 #include <getopt.h>
 #include <mpi.h>
 #include <signal.h>
@@ -105,5 +106,7 @@ int main(int argc, char **argv)
     let_others_run();
     printf("%d still heard\n", rank);
     MPI_Finalize();
+    if (rank % 2 && freopen("/dev/null", "w", stderr))
+        errx(0, "leaves from inside the C library");
     exit(0);
 }
