@@ -59,10 +59,15 @@ EXPORTED char *strtok(char *text, const char *separators)
  */
 static int own_environment(int result)
 {
-    if (process_current() && environ) {
-        SWAP_VARIABLE(environ);
-        environ = g_memdup2(environ, (g_strv_length(environ) + 1) * sizeof *environ);
+    if (!process_current() || !environ)
+        return result;
+    size_t size = (g_strv_length(environ) + 1) * sizeof *environ;
+    static char **initial;
+    if (!initial) {
+        initial = g_memdup2(environ, size);
+        swap_region(&environ, sizeof environ, &initial);
     }
+    environ = g_memdup2(environ, size);
     return result;
 }
 
