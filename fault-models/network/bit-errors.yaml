@@ -5,4 +5,4 @@ compute: declared
 payload: timing-only
 platform: {tree: "2;4,4;1,4;1,1"}
 faults:
-  - {kind: bit-errors, link: "leaf0:spine1", ber: 1e-6, at: 2s, for: 4s}
+  - {kind: bit-errors, link: "node3:leaf0", ber: 5e-6, at: 2s, for: 4s}

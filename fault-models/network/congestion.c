@@ -1,6 +1,9 @@
 /* Lasting flows of another tenant. An incast that overloads its node also stalls the links that feed it.
  * Omits: congestion control and service levels. */
 #include "fault-models/network/impair.h"
+#include "sim/base/error.h"
+
+enum { MOST_FLOWS_PER_ADAPTER = 16 };
 
 typedef struct {
     int flows;
@@ -14,6 +17,18 @@ static const Param params[] = {
      .help = "The share of a link's rate that each wants"},
     {0},
 };
+
+static bool check(const FaultSpec *spec, GError **error)
+{
+    bool has_target = false;
+    for (int kind = 0; kind < PART_KIND_COUNT; kind++)
+        has_target |= spec->target_names[kind] != NULL;
+    if (!has_target && ((const Congestion *)spec->config)->flows > MOST_FLOWS_PER_ADAPTER)
+        return error_bad_input(error,
+                               "congestion of the whole fabric takes at most %d flows for each adapter",
+                               MOST_FLOWS_PER_ADAPTER);
+    return true;
+}
 
 static void begin(Fault *fault, const Hooks *hooks)
 {
@@ -32,6 +47,7 @@ const FaultModel fault_congestion = {
     .targets = ANY_NETWORK_PART | TARGET(PART_FABRIC),
     .params = params,
     .config_size = sizeof(Congestion),
+    .check = check,
     .begin = begin,
     .end = mend_target,
 };

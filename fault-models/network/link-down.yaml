@@ -5,4 +5,4 @@ compute: declared
 payload: timing-only
 platform: {tree: "2;4,4;1,4;1,1"}
 faults:
-  - {kind: link-down, link: "leaf0:spine1", at: 2.2s, for: 3s}
+  - {kind: link-down, link: "leaf0:spine1", at: 2.3s, for: 3s}

@@ -5,4 +5,4 @@ compute: declared
 payload: timing-only
 platform: {tree: "2;4,4;1,4;1,1"}
 faults:
-  - {kind: switch-failure, switch: spine1, at: 2.2s}
+  - {kind: switch-failure, switch: spine1, at: 2.3s}

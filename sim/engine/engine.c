@@ -106,7 +106,7 @@ static bool build_cluster(GError **error)
     carry = world.platform ? carry_load(options.carry_path, scenario->ranks, error) : NULL;
     if (!carry)
         return false;
-    world.fabric = fabric_new(world.platform, world.events, world.recorder, scenario->seed);
+    world.fabric = fabric_new(world.platform, world.events, world.recorder);
     names = scenario_part_names(scenario, world.platform);
     hooks = (Hooks){fabric_hooks(world.fabric), freezer_extend(nodes_hooks())};
     hooks.job.refuse = refuse;

@@ -31,7 +31,7 @@ static void open_channels(Fabric *fabric)
                                                            : fabric->config->intra_node_bytes_per_s);
 }
 
-Fabric *fabric_new(const Platform *platform, Events *events, Recorder *recorder, int seed G_GNUC_UNUSED)
+Fabric *fabric_new(const Platform *platform, Events *events, Recorder *recorder)
 {
     const Topology *topology = platform_topology(platform);
     Fabric *fabric = g_new(Fabric, 1);

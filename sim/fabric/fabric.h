@@ -18,7 +18,7 @@ typedef struct {
 } Endpoint;
 
 /* Borrows all that it is given. Its own timers are background timers. */
-Fabric *fabric_new(const Platform *platform, Events *events, Recorder *recorder, int seed);
+Fabric *fabric_new(const Platform *platform, Events *events, Recorder *recorder);
 void fabric_free(Fabric *fabric);
 
 FabricHooks fabric_hooks(Fabric *fabric);

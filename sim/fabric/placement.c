@@ -48,8 +48,8 @@ static void deal(Placement *placement, HostSlots *offers, int n_offers, bool cyc
         for (int share = cyclic ? 1 : offer->slots; share && offer->slots && rank < placement->n_ranks;
              share--) {
             offer->slots--;
-            placement->nodes[rank] = offer->node;
-            placement->slots[rank++] = taken[offer->node]++;
+            placement->nodes[rank++] = offer->node;
+            taken[offer->node]++;
             placement->most_slots = MAX(placement->most_slots, taken[offer->node]);
         }
     }
@@ -98,8 +98,7 @@ static bool check_reach(Placement *placement, const PlatformConfig *config, cons
 bool placement_find(Placement *placement, const PlatformConfig *config, const Tables *tables, int n_ranks,
                     int seed, GError **error)
 {
-    *placement = (Placement){n_ranks, g_new(int, n_ranks), g_new(int, n_ranks), 1,
-                             g_array_new(false, false, sizeof(int))};
+    *placement = (Placement){n_ranks, g_new(int, n_ranks), 1, g_array_new(false, false, sizeof(int))};
     g_autoptr(GArray) offers = find_offers(config, tables->topology, seed, error);
     if (!offers)
         return false;
@@ -121,7 +120,6 @@ bool placement_find(Placement *placement, const PlatformConfig *config, const Ta
 void placement_clear(Placement *placement)
 {
     g_free(placement->nodes);
-    g_free(placement->slots);
     if (placement->spares)
         g_array_unref(placement->spares);
 }

@@ -6,7 +6,7 @@
 
 typedef struct {
     int n_ranks;
-    int *nodes, *slots; /* by rank */
+    int *nodes; /* by rank */
     int most_slots;
     GArray *spares; /* of int */
 } Placement;

@@ -163,11 +163,6 @@ int platform_node_of_rank(const Platform *platform, int rank)
     return platform->placement.nodes[rank];
 }
 
-int platform_slot_of_rank(const Platform *platform, int rank)
-{
-    return platform->placement.slots[rank];
-}
-
 int platform_ranks(const Platform *platform)
 {
     return platform->placement.n_ranks;

@@ -17,9 +17,8 @@ int platform_count(const Platform *platform, PartKind kind);
 bool platform_find(const Platform *platform, PartKind kind, const char *name, Part *out, GError **error);
 char *platform_name(const Platform *platform, Part part);
 
-/* The node on which a rank first starts, and its place among that node's ranks. */
+/* The node on which a rank first starts. */
 int platform_node_of_rank(const Platform *platform, int rank);
-int platform_slot_of_rank(const Platform *platform, int rank);
 int platform_ranks(const Platform *platform);
 
 /* The most ranks on any node. */

@@ -82,7 +82,7 @@ int main(int argc G_GNUC_UNUSED, char **argv)
     const Topology *topology = platform_topology(platform);
     Events *events = events_new();
     Recorder recorder = {ignore};
-    Fabric *fabric = fabric_new(platform, events, &recorder, 1);
+    Fabric *fabric = fabric_new(platform, events, &recorder);
     struct rusage usage;
     getrusage(RUSAGE_SELF, &usage);
     printf("%d adapters, built and routed: %.3f s, %ld MB\n", topology->n_hcas, lap_s(),

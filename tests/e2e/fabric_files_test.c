@@ -160,6 +160,22 @@ Test(fabric_files, every_way_of_saving_ibnetdiscover_gives_the_same_route)
     assert_contains(RUN_FAULTLINE("platform", "show", "fabric.gz").err, "truncated or damaged");
 }
 
+Test(fabric_files, tables_by_lid_are_followed_even_where_they_are_wrong)
+{
+    write_file("fabric", records);
+    const char *table = "dump_ucast_routes: Switch 0x00000000000000a1\nLID    : Port : Hops : Optimal\n"
+                        "0x0001 : 000  : 00   : yes\n0x0002 : 001  : 01   : yes\n0x0003 : %s\n";
+    const char *const cases[][2] = {{"002  : 01   : yes", "top[2] -> bee"},
+                                    {"UNREACHABLE", "has no route to bee"},
+                                    {"007  : 01   : yes", "opensm.fdbs:5: port 7 of top has no cable"}};
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+        write_file("opensm.fdbs", g_strdup_printf(table, cases[i][0]));
+        Ran ran = RUN_FAULTLINE("platform", "routes", "fabric", "ant", "bee", "--set",
+                                "platform.tables=opensm.fdbs");
+        assert_contains(g_strconcat(ran.out, ran.err, NULL), cases[i][1]);
+    }
+}
+
 Test(fabric_files, a_truncated_or_contradictory_file_is_refused_with_its_line)
 {
     for (size_t length = 20; length + 1 < strlen(records); length += length + 12 < strlen(records) ? 7 : 1)

@@ -219,6 +219,18 @@ Test(network_faults, sharp_streams_at_the_links_rate_and_fails_with_its_tree)
         "recovered");
 }
 
+Test(network_faults, a_restart_finds_the_fabric_and_its_counters_as_they_were_left)
+{
+    run(TWO_SECONDS, TREE "recovery: {policy: restart, restart_delay: 5s}\n",
+        "{kind: link-down, link: 'leaf0:spine1', at: 0.1s}, {kind: rank-crash, rank: 9, at: 2s}");
+    cr_assert_eq(summary_number("run", "attempts"), 2);
+    cr_assert_eq(count_events("stall"), 1);
+    cr_assert_eq(counter("leaf0", "leaf0:spine1", "LinkDownedCounter"), 1);
+    double both_attempts = counter("node0/hca0", "node0:leaf0", "PortXmitData");
+    run(TWO_SECONDS, TREE, "");
+    assert_near(both_attempts / counter("node0/hca0", "node0:leaf0", "PortXmitData"), 1.45, 0.05);
+}
+
 Test(network_faults, every_example_strikes_its_job)
 {
     GStrv names = paths_list(SOURCE_DIR "/fault-models/network", ".yaml");

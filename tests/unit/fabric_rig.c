@@ -31,7 +31,7 @@ Rig *rig_new(const char *settings, int n_ranks)
     rig->recorder.write = log_record;
     rig->log = g_string_new("");
     rig->events = events_new();
-    rig->fabric = fabric_new(rig->platform, rig->events, &rig->recorder, 1);
+    rig->fabric = fabric_new(rig->platform, rig->events, &rig->recorder);
     return rig;
 }
 

@@ -89,6 +89,23 @@ Test(fabric, without_traps_the_periodic_sweep_finds_a_dead_link_but_shield_is_fa
     cr_assert(is_rerouted_at(healing, 0.001));
 }
 
+Test(fabric, a_large_fabric_writes_few_rows_of_counters_but_every_error)
+{
+    Rig *rig = rig_new("", 16384);
+    Flow *flows = g_new0(Flow, 16384);
+    for (int node = 0; node < 16384; node++) {
+        flows[node] = (Flow){1e18, 1e9};
+        fabric_route(rig->fabric, (Endpoint){node}, (Endpoint){(node + 8192) % 16384}, &flows[node].path);
+        fabric_start_flow(rig->fabric, &flows[node]);
+    }
+    Cause cause = {0};
+    rig_impair(rig, &cause, PART_SWITCH, "core0", (Impairment){.lanes = 1});
+    fabric_record_ports(rig->fabric);
+    cr_assert_eq(rig->n_rows, 2 * 16);
+    events_run_until(rig->events, 60);
+    cr_assert(rig->n_rows > 10 * 4096 && rig->n_rows < 25 * 4096, "%d", rig->n_rows);
+}
+
 Test(fabric, each_side_of_a_partition_works_within_itself)
 {
     Rig *rig = rig_new(TREE, 16);

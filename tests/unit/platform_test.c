@@ -86,22 +86,20 @@ static char *nodes_of(const char *settings, int n_ranks)
     const Platform *platform = rig_new(settings, n_ranks)->platform;
     GString *text = g_string_new("");
     for (int rank = 0; rank < n_ranks; rank++)
-        g_string_append_printf(text, "%d.%d ", platform_node_of_rank(platform, rank),
-                               platform_slot_of_rank(platform, rank));
+        g_string_append_printf(text, "%d ", platform_node_of_rank(platform, rank));
     return g_strchomp(text->str);
 }
 
 Test(platform, ranks_are_placed_as_asked)
 {
-    cr_assert_str_eq(nodes_of("ranks_per_node=2", 5), "0.0 0.1 1.0 1.1 2.0");
-    cr_assert_str_eq(nodes_of("ranks_per_node=2 placement=cyclic", 5), "0.0 1.0 2.0 0.1 1.1");
-    cr_assert_str_eq(nodes_of("tree=1;16;1;1 nodes=node[9-10,3]", 3), "9.0 10.0 3.0");
+    cr_assert_str_eq(nodes_of("ranks_per_node=2", 5), "0 0 1 1 2");
+    cr_assert_str_eq(nodes_of("ranks_per_node=2 placement=cyclic", 5), "0 1 2 0 1");
+    cr_assert_str_eq(nodes_of("tree=1;16;1;1 nodes=node[9-10,3]", 3), "9 10 3");
     cr_assert_str_neq(nodes_of("placement=random", 16), nodes_of("", 16));
     cr_assert_str_eq(nodes_of("placement=random", 16), nodes_of("placement=random", 16));
     write_file("hosts",
                "\xef\xbb\xbf# mine\r\nnode7 slots=2\r\nnode1:1\r\n\r\nnode4\r\nnode5 # last\r\nnode4\r\n");
-    cr_assert_str_eq(nodes_of("tree=1;8;1;1 ranks_per_node=2 hostfile=hosts", 7),
-                     "7.0 7.1 1.0 4.0 5.0 5.1 4.1");
+    cr_assert_str_eq(nodes_of("tree=1;8;1;1 ranks_per_node=2 hostfile=hosts", 7), "7 7 1 4 5 5 4");
 }
 
 Test(platform, groups_of_nodes_have_their_own_speed)

@@ -9,7 +9,7 @@
 /* By default the interval grows with the time so far and with the number of rows, so that the size of the
  * file grows with the logarithm of the run's length. */
 #define SHORTEST_INTERVAL_S 0.01
-enum { SAMPLES_PER_AGE = 20, MOST_QUIET_ROWS = 4096, BYTES_PER_WORD = 4 };
+enum { SAMPLES_PER_AGE = 20, MOST_QUIET_ROWS = 4096, PORTS_READ_PER_ROW = 32, BYTES_PER_WORD = 4 };
 
 static const char *const counter_names[COUNTER_COUNT] = {"PortXmitData",
                                                          "PortRcvData",
@@ -171,7 +171,8 @@ void counters_record(Counters *counters)
     }
     double interval_s = counters->interval_s;
     if (isnan(interval_s)) {
-        double share = CLAMP((double)n_rows / MOST_QUIET_ROWS / 2, 1.0 / SAMPLES_PER_AGE, 0.5);
+        double work = n_rows + (double)counters->n_ports / PORTS_READ_PER_ROW;
+        double share = CLAMP(work / MOST_QUIET_ROWS / 2, 1.0 / SAMPLES_PER_AGE, 0.5);
         interval_s = MAX(SHORTEST_INTERVAL_S, (now_s - counters->first_sample_s) * share);
     }
     events_set(counters->events, &counters->sample, now_s + interval_s);

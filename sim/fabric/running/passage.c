@@ -45,7 +45,10 @@ static bool cross(Fabric *fabric, int channel, int to)
             counters_add(fabric->counters, channel ^ 1, PORT_RCV_SWITCH_RELAY_ERRORS, 1);
             return false;
         }
-        strike->cause->hits += first_meeting(fabric, strike) && narrows(&strike->impairment);
+        bool drains_slowly =
+            channel % 2 && strike->impairment.drain_share > 0 && strike->impairment.drain_share < 1;
+        strike->cause->hits +=
+            first_meeting(fabric, strike) && (drains_slowly || narrows(&strike->impairment));
     }
     return true;
 }
