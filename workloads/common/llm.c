@@ -36,8 +36,8 @@ static const Preset presets[] = {
 
 /* Memory rates are the data sheets'. results/train-llm says how the others were fitted. */
 static const char *const gpus[] = {
-    "--device-flops 2.12e14 --activation-rate 8.4e11 --memory-rate 2.039e12",
-    "--device-flops 6.72e14 --activation-rate 1.38e12 --memory-rate 3.35e12",
+    "--device-flops 2.09e14 --activation-rate 8.35e11 --memory-rate 2.039e12",
+    "--device-flops 6.63e14 --activation-rate 1.37e12 --memory-rate 3.35e12",
 };
 
 const Option llm_options[] = {
