@@ -1,4 +1,4 @@
-set terminal svg size 800,380 font "sans,13" background "white"
+set terminal svg size 960,400 font "sans,13" background "white"
 set output "time-to-accuracy.svg"
 set datafile separator ","
 set style data histogram
