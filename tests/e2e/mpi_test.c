@@ -129,10 +129,16 @@ Test(mpi, faults_in_calls_strike_accesses_and_neighbourhoods)
     cr_assert_str_eq(program_output("run", 1), "own 0, put 2, got 4, neighbour 8\n");
 }
 
-Test(mpi, a_send_that_waits_for_its_receive_can_be_cancelled)
+Test(mpi, an_unmatched_send_can_be_cancelled)
 {
     assert_status(RUN_MISHAP("cancel"), 0);
     cr_assert_str_eq(program_output("run", 1), "cancelled 1 1, then 7\n");
+}
+
+Test(mpi, local_calls_never_switch_ranks)
+{
+    assert_status(RUN_MISHAP("churn", "--wall-limit", "60s"), 0);
+    cr_assert_str_eq(program_output("run", 1), "0.100000\n");
 }
 
 Test(mpi, mistakes_are_named)

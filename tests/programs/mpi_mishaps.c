@@ -59,7 +59,7 @@ static void pass_on(void)
     printf("own %d, put %d, got %d, neighbour %d\n", zero, cells[0], got, from_neighbours[1 - rank]);
 }
 
-/* The first send is cancelled on its way and the second after it has arrived. Open MPI would wait for ever.
+/* The first send is cancelled on its way and the second after it has arrived. Open MPI cancels no send.
  */
 static void cancel(void)
 {
@@ -67,7 +67,7 @@ static void cancel(void)
     for (int i = 0; rank == 0 && i < 2; i++) {
         MPI_Request request;
         MPI_Status status;
-        MPI_Issend(&i, 1, MPI_INT, 1, 0, MPI_COMM_WORLD, &request);
+        (i ? MPI_Isend : MPI_Issend)(&i, 1, MPI_INT, 1, 0, MPI_COMM_WORLD, &request);
         sleep(i);
         MPI_Cancel(&request);
         MPI_Wait(&request, &status);
@@ -77,6 +77,23 @@ static void cancel(void)
     MPI_Sendrecv(&(int){7}, 1, MPI_INT, 1 - rank, 0, &value, 1, MPI_INT, 1 - rank, 0, MPI_COMM_WORLD,
                  MPI_STATUS_IGNORE);
     printf("cancelled %d %d, then %d\n", cancelled[0], cancelled[1], value);
+}
+
+/* Local calls allocate and free much, while the rank has compute pending. */
+static void churn(void)
+{
+    enum { N_TYPES = 50000 };
+    MPI_Datatype *types = malloc(N_TYPES * sizeof *types);
+    for (int round = 0; round < 2; round++) {
+        for (int i = 0; i < N_TYPES; i++) {
+            usleep(1);
+            MPI_Type_contiguous(i, MPI_INT, &types[i]);
+        }
+        for (int i = 0; i < N_TYPES; i++)
+            MPI_Type_free(&types[i]);
+    }
+    free(types);
+    printf("%.6f\n", MPI_Wtime());
 }
 
 static void deadlock(void)
@@ -125,9 +142,9 @@ int main(int argc, char **argv)
     const struct {
         const char *name;
         void (*run)(void);
-    } cases[] = {{"get", get},         {"cancel", cancel},        {"pass-on", pass_on},
-                 {"overrun", overrun}, {"deadlock", deadlock},    {"mismatch", mismatch},
-                 {"port", port},       {"large-file", large_file}};
+    } cases[] = {{"get", get},           {"churn", churn},     {"cancel", cancel},
+                 {"pass-on", pass_on},   {"overrun", overrun}, {"deadlock", deadlock},
+                 {"mismatch", mismatch}, {"port", port},       {"large-file", large_file}};
     MPI_Init(&argc, &argv);
     MPI_Comm_rank(MPI_COMM_WORLD, &rank);
     for (size_t i = 0; argc == 2 && i < sizeof cases / sizeof *cases; i++)

@@ -35,7 +35,7 @@ static Datatype types[] = {
     SIGNED(MPI_SHORT, short),
     SIGNED(MPI_INT, int),
     SIGNED(MPI_LONG, long),
-    SIGNED(MPI_LONG_LONG_INT, long long),
+    SIGNED(MPI_LONG_LONG, long long),
     SIGNED(MPI_INT8_T, int8_t),
     SIGNED(MPI_INT16_T, int16_t),
     SIGNED(MPI_INT32_T, int32_t),

@@ -1,6 +1,7 @@
 /* The Wait and Test families, and what else a program does with a request. */
 #include "sim/mpi/core/call.h"
 #include "sim/mpi/core/failures.h"
+#include "sim/mpi/core/world.h"
 #include "sim/mpi/messages/request.h"
 
 #include <mpi-ext.h>
@@ -249,8 +250,8 @@ EXPORTED int MPI_Cancel(MPI_Request *handle)
     Rank *rank = CALL_ENTER();
     Request *request = handle ? request_of(*handle) : NULL;
     rank_settle(rank);
-    if (request && request->active && !request->complete && request->kind->cancel &&
-        request->kind->cancel(request)) {
+    if (request && request->active && request->kind->cancel && request->kind->cancel(request)) {
+        events_cancel(world.events, &request->finish);
         request->status.cancelled = true;
         request_complete(request, MPI_SUCCESS);
     }

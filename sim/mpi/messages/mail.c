@@ -19,7 +19,8 @@ struct Message {
     size_t size_bytes;
     const void *data;
     Post *send, *receive;
-    bool is_taken; /* out of matching: matched, claimed, recalled or sent to a partner */
+    const Post *origin; /* its send, even after that has ended; only ever compared */
+    bool is_taken;      /* out of matching: matched, claimed, recalled or sent to a partner */
     const char *call;
     void *mark;
     void *copy; /* outlives the message, for the next one */
@@ -305,7 +306,8 @@ void mail_send_marked(Post *send, void *mark)
     bool same_node = send->rank->node == world.ranks[send->peer].node;
     message->protocol =
         costs_protocol(&world.stack, send->size_bytes, same_node, send->mode == SEND_SYNCHRONOUS);
-    send->message = message;
+    message->origin = send;
+    send->message = send->last_sent = message;
     send->is_send = send->is_open = true;
     world.sent_bytes += send->rail == RAIL_IN_SWITCHES ? 0 : (double)send->size_bytes;
 
@@ -389,8 +391,9 @@ void mail_claim(Message *message)
 
 bool mail_recall(Post *send)
 {
-    Message *message = send->message;
-    if (!send->is_open || message->is_taken)
+    /* Messages are reused and never freed, so an old pointer can be followed. */
+    Message *message = send->last_sent;
+    if (!message || message->origin != send || message->is_taken)
         return false;
     message->data = NULL;
     mail_withdraw(send);

@@ -52,7 +52,7 @@ typedef struct Post {
 
     int error;
     bool is_send, is_open;
-    Message *message;
+    Message *message, *last_sent;
     struct Post *next;
 } Post;
 
@@ -95,7 +95,7 @@ void mail_receive_claimed(Post *receive, Message *message);
 /* Withdraws a receive that no message has matched. False if it is too late. */
 bool mail_cancel(Post *receive);
 
-/* Takes back a send that has not ended and that no receive or matched probe has met. False if it is too late.
+/* Takes back a send that no receive or matched probe has met. False if it is too late.
  */
 bool mail_recall(Post *send);
 
