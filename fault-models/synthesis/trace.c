@@ -55,9 +55,9 @@ static void deal_outages(const GArray *outages, int n_machines, const PartNames 
 static bool read_trace(const Trace *trace, const PartNames *names, gsl_rng *random, GPtrArray *out,
                        GError **error)
 {
-    int format = trace->format != PARAM_UNSET             ? trace->format
-                 : g_str_has_suffix(trace->path, ".json") ? FORMAT_INFINITEHBD
-                                                          : FORMAT_TABLE;
+    int format = trace->format != PARAM_UNSET                                        ? trace->format
+                 : g_regex_match_simple("(?i)\\.json$", trace->path, G_REGEX_RAW, 0) ? FORMAT_INFINITEHBD
+                                                                                     : FORMAT_TABLE;
     if (format == FORMAT_TABLE)
         return trace_read_table(trace->path, names, out, error);
     g_autoptr(GArray) outages = g_array_new(false, false, sizeof(Outage));

@@ -254,3 +254,34 @@ Test(mpi_faults, a_random_run_replays_from_its_fixed_list_and_from_its_faults_cs
         cr_assert_str_eq(read_file(g_build_filename("traced", files[i], NULL)), original);
     }
 }
+
+Test(mpi_faults, faults_that_change_nothing_leave_a_random_program_as_it_was)
+{
+    assert_verdict(run_program(TEST_PROGRAM("mpi_random"), "message-delay rank=0-3 add=0 every=1",
+                               "-n 4 --set collectives.allreduce=linear --fault 'bad-argument rank=0 "
+                               "argument=op nth=1000000' -- 2 100"),
+                   "unaffected");
+    cr_assert_gt(summary_number("out", "fault_hits"), 100);
+    cr_assert_str_eq(struck_ranks(4), "....");
+}
+
+Test(mpi_faults, whatever_strikes_a_random_program_it_ends_with_a_verdict_of_its_own)
+{
+    static const char *const faults[] = {"bad-argument argument=count bit=2",
+                                         "bad-argument argument=datatype bit=0",
+                                         "bad-argument argument=root bit=0",
+                                         "bad-argument argument=comm bit=1",
+                                         "bad-argument argument=address bit=3",
+                                         "message-duplicate",
+                                         "message-reorder within=1ms",
+                                         "message-truncate",
+                                         "bit-flip where=hop",
+                                         "rank-freeze for=1ms"};
+    for (int i = 0; i < (int)G_N_ELEMENTS(faults); i++) {
+        Ran ran = run_program(
+            TEST_PROGRAM("mpi_random"), g_strdup_printf("%s rank=%d nth=%d", faults[i], i % 4, 2 + i % 3),
+            g_strdup_printf("-n 4 --set collectives.allreduce=recursive-doubling --no-baseline -- %d 40", i));
+        cr_assert_leq(ran.status, 1, "%s: %s", faults[i], ran.err);
+        cr_assert_eq(summary_number("out", "faults"), 1, "%s", faults[i]);
+    }
+}

@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <glib.h>
+#include <search.h>
 #include <stdlib.h>
 
 typedef struct {
@@ -9,26 +10,35 @@ typedef struct {
     const Rank *owner;
 } Block;
 
-/* By address. It is NULL while it is in use, since it allocates too. */
-static _Thread_local __attribute__((tls_model("initial-exec"))) GTree *blocks;
+/* The C library's tree, as GLib's allocates under a lock that its own calls of malloc may hold. */
+static void *blocks;
 
-static int compare_addresses(const void *a, const void *b, void *unused G_GNUC_UNUSED)
+/* False while the tree is in use, since it allocates too. */
+static _Thread_local __attribute__((tls_model("initial-exec"))) bool is_tracking;
+
+/* Blocks that overlap are equal. */
+static int compare_blocks(const void *a, const void *b)
 {
-    return (a > b) - (a < b);
+    const Block *first = a, *second = b;
+    return (first->extent.low >= second->extent.high) - (first->extent.high <= second->extent.low);
+}
+
+static Block *find_overlap(const void *address, size_t size_bytes)
+{
+    Block **node =
+        tfind(&(Block){{(uintptr_t)address, (uintptr_t)address + size_bytes}}, &blocks, compare_blocks);
+    return node ? *node : NULL;
 }
 
 void allocations_track(void)
 {
-    if (!blocks)
-        blocks = g_tree_new_full(compare_addresses, NULL, NULL, g_free);
+    is_tracking = true;
 }
 
 bool allocations_find(const Rank *rank, const void *address, Extent *out)
 {
-    GTreeNode *above = g_tree_upper_bound(blocks, address);
-    GTreeNode *node = above ? g_tree_node_previous(above) : g_tree_node_last(blocks);
-    const Block *block = node ? g_tree_node_value(node) : NULL;
-    if (!block || block->owner != rank || (uintptr_t)address >= block->extent.high)
+    const Block *block = find_overlap(address, 1);
+    if (!block || block->owner != rank)
         return false;
     *out = block->extent;
     return true;
@@ -43,29 +53,31 @@ void *__libc_realloc(void *address, size_t size_bytes);
 void *__libc_memalign(size_t alignment, size_t size_bytes);
 void __libc_free(void *address);
 
-static void *note(void *address, size_t size_bytes)
+static void strike_off(const void *address, size_t size_bytes)
 {
-    if (!blocks || !address || !rank_running())
-        return address;
-    GTree *tree = g_steal_pointer(&blocks);
-    Block block = {{(uintptr_t)address, (uintptr_t)address + size_bytes}, rank_running()};
-    g_tree_insert(tree, address, g_memdup2(&block, sizeof block));
-    blocks = tree;
-    return address;
+    if (G_LIKELY(!is_tracking))
+        return;
+    is_tracking = false;
+    for (Block *block; (block = find_overlap(address, size_bytes)); __libc_free(block))
+        tdelete(block, &blocks, compare_blocks);
+    is_tracking = true;
 }
 
-static void strike_off(void *address)
+static void *note(void *address, size_t size_bytes)
 {
-    if (G_LIKELY(!blocks))
-        return;
-    GTree *tree = g_steal_pointer(&blocks);
-    g_tree_remove(tree, address);
-    blocks = tree;
+    if (!is_tracking || !address || !size_bytes || !rank_running())
+        return address;
+    strike_off(address, size_bytes); /* what another thread has freed */
+    is_tracking = false;
+    Block block = {{(uintptr_t)address, (uintptr_t)address + size_bytes}, rank_running()};
+    tsearch(g_memdup2(&block, sizeof block), &blocks, compare_blocks);
+    is_tracking = true;
+    return address;
 }
 
 EXPORTED void *malloc(size_t size_bytes)
 {
-    return G_LIKELY(!blocks) ? __libc_malloc(size_bytes) : note(__libc_malloc(size_bytes), size_bytes);
+    return G_LIKELY(!is_tracking) ? __libc_malloc(size_bytes) : note(__libc_malloc(size_bytes), size_bytes);
 }
 
 EXPORTED void *calloc(size_t count, size_t size_bytes)
@@ -75,7 +87,7 @@ EXPORTED void *calloc(size_t count, size_t size_bytes)
 
 EXPORTED void *realloc(void *address, size_t size_bytes)
 {
-    strike_off(address);
+    strike_off(address, 1);
     return note(__libc_realloc(address, size_bytes), size_bytes);
 }
 
@@ -96,7 +108,7 @@ EXPORTED int posix_memalign(void **out, size_t alignment, size_t size_bytes)
 
 EXPORTED void free(void *address)
 {
-    strike_off(address);
+    strike_off(address, 1);
     __libc_free(address);
 }
 
