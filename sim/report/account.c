@@ -72,7 +72,8 @@ static void add_faults(GArray *events, const CsvTable *faults)
     for (int row = 0; row < faults->n_rows; row++) {
         double start_s = csv_table_number(faults, row, "start_s"),
                end_s = csv_table_number(faults, row, "end_s");
-        g_autofree char *length = isnan(end_s) ? NULL : quantity_describe(QUANTITY_TIME, end_s - start_s);
+        g_autofree char *length =
+            !(end_s > start_s) ? NULL : quantity_describe(QUANTITY_TIME, end_s - start_s);
         add_line(events, start_s, "fault",
                  g_strdup_printf("%s on %s%s%s (hits: %s)", csv_table_text(faults, row, "kind"),
                                  csv_table_text(faults, row, "target"), length ? " for " : "",

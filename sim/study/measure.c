@@ -14,17 +14,22 @@ bool measure_is_valid(const json_t *summary)
 
 static double figure_up_to_horizon(const json_t *summary, const char *name, double horizon_s)
 {
-    double time_s = fmin(summary_figure(summary, "time_s"), horizon_s);
+    double time_s = summary_figure(summary, "time_s");
+    /* A job found hung after the horizon did its work long before. Any other ran on past it. */
+    double scale = time_s > horizon_s && !g_str_equal(summary_string(summary, "ending"), "hung")
+                       ? 1
+                       : time_s / horizon_s;
     if (g_str_equal(name, "time_s"))
         return horizon_s;
     if (g_str_equal(name, "slowdown"))
         return horizon_s / summary_figure(summary, "baseline_time_s");
     if (g_str_equal(name, "recovery_time_s"))
-        return horizon_s - time_s;
+        return fmax(0, horizon_s - time_s + summary_figure(summary, "down_s"));
     bool counts_requests = json_object_get(json_object_get(summary, "metrics"), "offered_requests") != NULL;
-    bool is_per_time = g_str_equal(name, "goodput") || g_str_has_suffix(name, "_per_s") ||
-                       (g_str_equal(name, "availability") && !counts_requests);
-    return summary_figure(summary, name) * (is_per_time ? time_s / horizon_s : 1);
+    double figure = summary_figure(summary, name);
+    if (g_str_equal(name, "goodput") || (g_str_equal(name, "availability") && !counts_requests))
+        return figure * scale > 1 ? 1 : figure * scale;
+    return g_str_has_suffix(name, "_per_s") ? figure * scale : figure;
 }
 
 bool measure_of(const json_t *summary, const char *name, double horizon_s, double *value)

@@ -55,7 +55,7 @@ static double default_horizon_s(const Batch *batch)
         const json_t *summary = batch_summary(batch, i);
         horizon_s = fmax(horizon_s, 10 * summary_figure(summary, "baseline_time_s"));
         latest_s = fmax(latest_s, summary_figure(summary, "time_s"));
-        if (summary_is_finished(summary))
+        if (!g_str_equal(summary_string(summary, "ending"), "hung"))
             horizon_s = fmax(horizon_s, 2 * summary_figure(summary, "time_s"));
     }
     return horizon_s > 0 ? horizon_s : 2 * latest_s;

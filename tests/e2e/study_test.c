@@ -42,6 +42,8 @@ Test(study, a_sweep_gives_the_same_rows_on_one_core_on_two_and_after_a_kill, .ti
     cr_assert_str_eq(csv_table_text(points, aborted, "transport"), "{stack: ucx}");
     cr_assert_eq(csv_table_number(points, aborted, "time_s_mean"),
                  csv_table_number(points, aborted, "horizon_s"));
+    cr_assert_float_eq(csv_table_number(points, aborted, "recovery_time_s_mean"),
+                       csv_table_number(points, aborted, "horizon_s") - 0.5, 0.06);
     for (int row = 0; row < points->n_rows; row++)
         cr_assert(row == aborted || csv_table_number(points, row, "goodput_mean") >
                                         csv_table_number(points, aborted, "goodput_mean"));
