@@ -1,7 +1,7 @@
 pkg_check_modules(CRITERION REQUIRED IMPORTED_TARGET criterion)
 
 sources_under(test_sources tests/support tests/unit tests/e2e)
-add_executable(faultline-tests ${test_sources})
+add_executable(faultline-tests ${test_sources} ${CMAKE_SOURCE_DIR}/sim/mpi/messages/mailbox.c)
 target_link_libraries(faultline-tests PRIVATE core PkgConfig::CRITERION)
 target_compile_definitions(faultline-tests PRIVATE
   SOURCE_DIR="${CMAKE_SOURCE_DIR}" BUILD_DIR="${CMAKE_BINARY_DIR}")

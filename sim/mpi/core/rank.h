@@ -25,27 +25,30 @@ typedef struct {
 } Awaited;
 
 struct Rank {
-    int index, node;
+    /* What every message touches comes first, in one cache line. */
+    _Alignas(64) int index;
+    int node;
     RankLife life;
-    MpiPhase phase;
-    int thread_level;
+    int n_moving; /* its messages that are under way */
+    Action *first_action;
+    double accounted_s, compute_s, wait_s, transfer_s;
+    int signals_needed;
     bool blocked;
     bool wakes_on_mail; /* it probes or polls */
-    int signals_needed;
-    int n_moving; /* its messages that are under way */
-    int step;     /* the last step that it printed or, through a message, heard of */
+    bool cut_off;       /* a connection failed, and no call has said so yet */
+
+    MpiPhase phase;
+    int thread_level;
+    int step; /* the last step that it printed or, through a message, heard of */
     const char *call;
-    bool cut_off;             /* a connection failed, and no call has said so yet */
     const char *error_detail; /* interned; says more than the class of the error that is being returned */
 
     double pending_s;
-    Action *first_action, *last_action;
+    Action *last_action;
     Timer work;
     double work_since_s, work_ended_s, slowdown;
     GSList *slowed_by; /* of Cause */
     Action pause;
-
-    double accounted_s, compute_s, wait_s, transfer_s;
 
     Awaited awaited;
     Rank *next_ready;

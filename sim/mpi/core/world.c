@@ -5,7 +5,7 @@ World world;
 void world_populate(const int *nodes, int n_ranks)
 {
     world.n_ranks = world.n_running = n_ranks;
-    world.ranks = g_new0(Rank, n_ranks);
+    world.ranks = g_aligned_alloc(n_ranks, sizeof(Rank), _Alignof(Rank));
     world.mistakes = g_string_new(NULL);
     int n_nodes = platform_count(world.platform, PART_NODE);
     g_autofree int *occupants = g_new0(int, n_nodes);

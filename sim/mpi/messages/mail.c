@@ -11,8 +11,8 @@
 enum { SEND_QUEUE_DEPTH = 256, MOST_ERRORS_RECORDED = 16, LARGEST_KEPT_COPY = 16384 };
 
 struct Message {
-    Message *next;
-    Envelope envelope;
+    union { Envelope envelope; Slip slip; Message *next_spare; };
+    bool is_unasked; /* it waits in a mailbox */
     int step;
     int sender, receiver;
     Protocol protocol;
@@ -28,11 +28,6 @@ struct Message {
     Transfer transfer;
     Passage passage;
 };
-
-typedef struct {
-    Post *first_posted, *last_posted;
-    Message *first_unasked, *last_unasked;
-} Mailbox;
 
 MailHooks mail_hooks;
 
@@ -55,7 +50,7 @@ static Message *message_new(void)
     Message *message = spare_messages;
     if (!message)
         return g_new0(Message, 1);
-    spare_messages = message->next;
+    spare_messages = message->next_spare;
     return message;
 }
 
@@ -65,7 +60,7 @@ static void message_free(Message *message)
         g_clear_pointer(&message->copy, g_free);
         message->copy_bytes = 0;
     }
-    message->next = spare_messages;
+    message->next_spare = spare_messages;
     spare_messages = message;
 }
 
@@ -172,27 +167,6 @@ static void match(Message *message, Post *receive)
     dispatch(message, message->protocol == PROTOCOL_IDEAL ? CARGO_BULK : CARGO_REPLY);
 }
 
-static inline bool fits(const Envelope *wanted, const Envelope *sent)
-{
-    return wanted->context == sent->context &&
-           (wanted->source == sent->source || wanted->source == MAIL_ANY) &&
-           (wanted->tag == sent->tag || wanted->tag == MAIL_ANY);
-}
-
-static void unlink_posted(Mailbox *box, Post *previous, Post *receive)
-{
-    *(previous ? &previous->next : &box->first_posted) = receive->next;
-    if (box->last_posted == receive)
-        box->last_posted = previous;
-}
-
-static void unlink_unasked(Mailbox *box, Message *previous, Message *message)
-{
-    *(previous ? &previous->next : &box->first_unasked) = message->next;
-    if (box->last_unasked == message)
-        box->last_unasked = previous;
-}
-
 static Passage passage_of(const Message *message)
 {
     const Transfer *transfer = &message->transfer;
@@ -217,17 +191,14 @@ void mail_admit(Message *message)
             message_free(message);
         return;
     }
-    for (Post *receive = box->first_posted, *previous = NULL; receive && receiver->life == RANK_ALIVE;
-         previous = receive, receive = receive->next) {
-        if (fits(&receive->envelope, &message->envelope)) {
-            unlink_posted(box, previous, receive);
-            match(message, receive);
-            return;
-        }
+    Slip *posted = receiver->life == RANK_ALIVE ? mailbox_find_receive(box, &message->envelope) : NULL;
+    if (posted) {
+        mailbox_remove_receive(box, posted);
+        match(message, OWNER_OF(posted, Post, slip));
+        return;
     }
-    message->next = NULL;
-    *(box->last_unasked ? &box->last_unasked->next : &box->first_unasked) = message;
-    box->last_unasked = message;
+    message->is_unasked = true;
+    mailbox_add_message(box, &message->slip);
     if (receiver->wakes_on_mail)
         rank_interrupt(receiver);
 }
@@ -334,31 +305,24 @@ void mail_receive_claimed(Post *receive, Message *message)
     match(message, receive);
 }
 
+Message *mail_peek(Rank *rank, Envelope wanted)
+{
+    Slip *slip = mailbox_find_message(mailbox_of(rank->index), &wanted);
+    return slip ? OWNER_OF(slip, Message, slip) : NULL;
+}
+
 void mail_receive(Post *receive)
 {
-    Mailbox *box = mailbox_of(receive->rank->index);
-    for (Message *message = box->first_unasked, *previous = NULL; message;
-         previous = message, message = message->next) {
-        if (fits(&receive->envelope, &message->envelope)) {
-            unlink_unasked(box, previous, message);
-            mail_receive_claimed(receive, message);
-            return;
-        }
+    Message *message = mail_peek(receive->rank, receive->envelope);
+    if (message) {
+        mail_claim(message);
+        mail_receive_claimed(receive, message);
+        return;
     }
     receive->is_send = false;
     receive->is_open = true;
     receive->message = NULL;
-    receive->next = NULL;
-    *(box->last_posted ? &box->last_posted->next : &box->first_posted) = receive;
-    box->last_posted = receive;
-}
-
-Message *mail_peek(Rank *rank, Envelope wanted)
-{
-    Message *message = mailbox_of(rank->index)->first_unasked;
-    while (message && !fits(&wanted, &message->envelope))
-        message = message->next;
-    return message;
+    mailbox_add_receive(mailbox_of(receive->rank->index), &receive->slip);
 }
 
 Envelope mail_envelope(const Message *message)
@@ -374,14 +338,12 @@ size_t mail_size_bytes(const Message *message)
 /* False if it has yet to arrive. */
 static bool take_unasked(Message *message)
 {
-    Mailbox *box = mailbox_of(message->receiver);
-    Message *previous = NULL, *other = box->first_unasked;
-    for (; other && other != message; other = other->next)
-        previous = other;
-    if (other)
-        unlink_unasked(box, previous, message);
+    bool has_arrived = message->is_unasked;
+    if (has_arrived)
+        mailbox_remove_message(mailbox_of(message->receiver), &message->slip);
+    message->is_unasked = false;
     message->is_taken = true;
-    return other != NULL;
+    return has_arrived;
 }
 
 void mail_claim(Message *message)
@@ -406,11 +368,7 @@ bool mail_cancel(Post *receive)
 {
     if (!receive->is_open || receive->is_send || receive->message)
         return false;
-    Mailbox *box = mailbox_of(receive->rank->index);
-    Post *previous = NULL;
-    for (Post *other = box->first_posted; other != receive; other = other->next)
-        previous = other;
-    unlink_posted(box, previous, receive);
+    mailbox_remove_receive(mailbox_of(receive->rank->index), &receive->slip);
     receive->is_open = false;
     return true;
 }

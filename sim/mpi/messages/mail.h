@@ -5,19 +5,12 @@
 #include "collectives/schedule.h"
 #include "sim/fabric/tenant.h"
 #include "sim/mpi/core/rank.h"
+#include "sim/mpi/messages/mailbox.h"
 
 #include <stdint.h>
 
-enum { MAIL_ANY = -1 };
-
 /* Each communicator has one context for the program's messages and others for our own. */
 typedef enum { TRAFFIC_PROGRAM, TRAFFIC_COLLECTIVE, TRAFFIC_NEIGHBOURS, TRAFFIC_COUNT } Traffic;
-
-typedef struct {
-    uint32_t context;
-    int source; /* in the communicator; a receive may say MAIL_ANY */
-    int tag;    /* likewise */
-} Envelope;
 
 typedef enum { SEND_STANDARD, SEND_SYNCHRONOUS, SEND_BUFFERED, SEND_TO_PARTNER } SendMode;
 
@@ -37,7 +30,9 @@ typedef struct Post {
      */
     void (*done)(struct Post *post);
     Rank *rank;
-    Envelope envelope; /* a receive's becomes its message's */
+    union {
+ Envelope envelope; /* a receive's becomes its message's */
+ Slip slip; };
     int peer;          /* a send's destination, as a rank of the world */
     int rail;          /* or -1 */
     GpuKernel kernel;
@@ -53,7 +48,6 @@ typedef struct Post {
     int error;
     bool is_send, is_open;
     Message *message, *last_sent;
-    struct Post *next;
 } Post;
 
 /* Faults set these when they first need them. */
