@@ -15,7 +15,6 @@ typedef struct {
     NodeLayout *layout;     /* see team_layout */
     GPtrArray *meetings;    /* the collectives under way */
     uint64_t first_meeting; /* the number of the oldest of them */
-    MPI_Group group;        /* made on demand */
     struct Health *health;  /* see failures_of */
     void *memory;           /* what shortcuts remember of its collectives */
     GDestroyNotify free_memory;
