@@ -8,8 +8,5 @@ target_compile_definitions(faultline-tests PRIVATE
 # Criterion's macros do not pass these.
 target_compile_options(faultline-tests PRIVATE -Wno-pedantic -Wno-conversion -Wno-missing-prototypes -Wno-format-nonliteral)
 
-foreach(part programs benchmarks)
-  if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${part}/CMakeLists.txt)
-    add_subdirectory(${part})
-  endif()
-endforeach()
+add_subdirectory(programs)
+add_subdirectory(benchmarks)
