@@ -115,10 +115,12 @@ static bool find_number(const GRegex *regex, const char *text, double *value)
     return true;
 }
 
-static bool is_pair_metric(const Metrics *metrics, const char *name)
+/* Not if the scenario's pattern for that name has read the line already. */
+static bool is_pair_metric(const Metrics *metrics, const char *name, const char *line)
 {
     for (guint i = 0; i < metrics->patterns->len; i++)
-        if (strcmp(metrics->named[2 * i], name) == 0)
+        if (strcmp(metrics->named[2 * i], name) == 0 &&
+            find_number(metrics->patterns->pdata[i], line, &(double){0}))
             return false;
     return g_ascii_strcasecmp(name, "step") != 0 && g_ascii_strcasecmp(name, "rank") != 0;
 }
@@ -141,7 +143,7 @@ int metrics_read_line(Metrics *metrics, const Record *line, int attempt, double 
          g_match_info_next(match, NULL)) {
         g_autofree char *name = g_match_info_fetch(match, 1);
         g_autofree char *value = g_match_info_fetch(match, 2);
-        if (is_pair_metric(metrics, name) && number_parse(value, &reading.value)) {
+        if (is_pair_metric(metrics, name, line->text) && number_parse(value, &reading.value)) {
             take(metrics, name, line->time_s, &reading);
             count++;
         }

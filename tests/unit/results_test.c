@@ -37,6 +37,14 @@ Test(results, only_whole_numbers_after_a_name_are_metrics)
                      "{\"error\": 0.25, \"lr\": 0.001, \"norm\": \"-inf\", \"top1\": 85}");
 }
 
+Test(results, a_pair_counts_where_the_pattern_of_its_name_finds_nothing)
+{
+    REPLAY("out", NULL, "other", "0error is 2, error=9", "0error=3");
+    CsvTable *convergence = result_table("out", "convergence.csv");
+    cr_assert(convergence->n_rows == 2 && find_row(convergence, "value", "2") == 0);
+    cr_assert_eq(summary_number("out", "metrics.error"), 3);
+}
+
 Test(results, the_order_in_which_ranks_print_does_not_change_the_verdict)
 {
     REPLAY("twin", NULL, "other", "0step=1 loss=5", "1step=1 loss=6", "0step=2 loss=3", "1step=2 loss=4");
