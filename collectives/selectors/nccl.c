@@ -63,9 +63,12 @@ static double speed_of_thin_channel(const Collective *call, double filled)
 }
 
 /* Measured rings of large blocks take the network's latency and a block's time at every step. Trees and
- * chains keep several chunks in flight, which hides it. */
+ * chains keep several chunks in flight, which hides it. On one node no proxy thread does the sending, so a
+ * kernel stays until its data is across; LL's costs hold that time already. */
 static bool is_in_lock_step(const Collective *call, int n_lanes)
 {
+    if (call->layout->n_nodes == 1)
+        return call->kernel.framing != FRAMING_LL;
     return !nccl_is_tree(call) && !nccl_is_rooted(call) &&
            nccl_total_bytes(call) / call->size / n_lanes > 64 * KIB;
 }

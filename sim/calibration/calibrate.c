@@ -79,7 +79,7 @@ static TimingSeries *thinned(const TimingSeries *series, double budget)
 }
 
 /* The cheapest series go first, and what they leave of their share goes to the dearer ones. */
-static GPtrArray *sample_of(const GPtrArray *all, bool is_nccl)
+static GPtrArray *sample_of(const GPtrArray *all, bool is_nccl, GPtrArray *notes)
 {
     g_autoptr(GPtrArray) chosen = g_ptr_array_new();
     for (guint i = 0; i < all->len; i++)
@@ -89,8 +89,16 @@ static GPtrArray *sample_of(const GPtrArray *all, bool is_nccl)
     GPtrArray *sample = g_ptr_array_new_with_free_func((GDestroyNotify)timing_series_free);
     double budget = MESSAGES_A_TRIAL;
     for (guint i = 0; i < chosen->len; i++) {
-        g_ptr_array_add(sample, thinned(chosen->pdata[i], fmax(budget, 0) / (chosen->len - i)));
-        budget -= messages_of(sample->pdata[i]);
+        TimingSeries *part = thinned(chosen->pdata[i], fmax(budget, 0) / (chosen->len - i));
+        budget -= messages_of(part);
+        if (i > 0 && budget < -MESSAGES_A_TRIAL) {
+            g_ptr_array_add(notes,
+                            g_strdup_printf("%s:%d: too large a run to fit quickly; its error is still shown",
+                                            part->path, part->line));
+            timing_series_free(part);
+        } else {
+            g_ptr_array_add(sample, part);
+        }
     }
     return sample;
 }
@@ -106,7 +114,8 @@ static const Threshold *selectors_to_try(const GPtrArray *all)
     const Threshold *rules = NULL;
     for (guint i = 0; i < all->len; i++) {
         const TimingSeries *series = all->pdata[i];
-        if (!test_is_paired(series->test) && !series->algorithm && rules != &choices[1])
+        if (!test_is_paired(series->test) && strcmp(series->test, "shift") != 0 && !series->algorithm &&
+            rules != &choices[1])
             rules = &choices[shape_spans_nodes(series->shape) && shape_shares_nodes(series->shape)];
     }
     return rules;
@@ -147,11 +156,12 @@ static bool rank_guesses(FitRequest nccl, GStrv given, Hardware *guesses, int n_
     return true;
 }
 
-static bool fit_all(const GPtrArray *all, GStrv given, const PlatformConfig *stated, Settings *settings,
-                    GError **error)
+static bool fit_all(const Measurements *measurements, GStrv given, const PlatformConfig *stated,
+                    Settings *settings, GError **error)
 {
-    g_autoptr(GPtrArray) mpi_sample = sample_of(all, false);
-    g_autoptr(GPtrArray) nccl_sample = sample_of(all, true);
+    const GPtrArray *all = measurements->series;
+    g_autoptr(GPtrArray) mpi_sample = sample_of(all, false, measurements->notes);
+    g_autoptr(GPtrArray) nccl_sample = sample_of(all, true, measurements->notes);
     FitRequest mpi = {LIBRARY_MPI, mpi_sample, .rules = selectors_to_try(mpi_sample)},
                nccl = {LIBRARY_NCCL, nccl_sample, .rules = ll128_to_try(nccl_sample)};
     Hardware guesses[MOST_GUESSES];
@@ -205,7 +215,7 @@ char *calibrate(Measurements *measurements, GStrv given, GError **error)
         settings ? scenario_load_platform(NULL, (const char *const *)given, error) : NULL;
     if (!stated || !drop_unsuited(measurements, error))
         return NULL;
-    if (!fit_all(measurements->series, given, &stated->platform, settings, error))
+    if (!fit_all(measurements, given, &stated->platform, settings, error))
         return NULL;
     g_auto(GStrv) arguments = as_arguments(settings);
     if (!predict_points(NULL, arguments, measurements->series, error))

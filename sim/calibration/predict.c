@@ -1,5 +1,6 @@
 #include "sim/calibration/predict.h"
 
+#include "collectives/patterns/steps.h"
 #include "sim/base/error.h"
 #include "sim/base/events.h"
 #include "sim/base/paths.h"
@@ -37,9 +38,12 @@ guint count_points(const GPtrArray *series)
     return n_points;
 }
 
+/* Where the ranks are no power of two, the barrier's skew takes two calls to settle. */
 static int warmups_for(const TimingSeries *series, const TimedPoint *point)
 {
-    return series->loop == LOOP_SEPARATED && point->bytes * MAX(series->window, 1) <= SKEW_MATTERS_BYTES;
+    bool has_skew =
+        series->loop == LOOP_SEPARATED && point->bytes * MAX(series->window, 1) <= SKEW_MATTERS_BYTES;
+    return !has_skew ? 0 : is_power_of_two(shape_ranks(series->shape)) ? 1 : 2;
 }
 
 /* The simulator repeats itself exactly, so a few calls show the pace of many. */

@@ -50,7 +50,8 @@ static Costs nccl_costs(const NcclCosts *nccl, Cargo cargo, double bytes, bool s
     } else if (same_node && kernel.framing == FRAMING_LL) {
         /* The threads are far slower than NVLink, and the next kernel waits for them. */
         costs.send_s = bytes / kernel.width / hop.channel_bytes_per_s;
-    } else {
+    } else if (kernel.spans_nodes || kernel.framing != FRAMING_SIMPLE) {
+        /* On one node, NCCL starts enough Simple channels to fill NVLink. */
         costs.max_bytes_per_s = hop.channel_bytes_per_s * kernel.width * growth;
     }
     return costs;

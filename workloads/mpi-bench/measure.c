@@ -7,6 +7,9 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <time.h>
+
+#define START_DELAY_S 0.002
 
 typedef struct {
     MPI_Comm comm;
@@ -212,6 +215,20 @@ static double time_in_a_row(const Measurement *measurement, const Bench *bench)
            measurement->in_a_row;
 }
 
+/* A barrier does not undo the lead that one rank has gained in the last measurement. A shared clock does. */
+static void start_together(MPI_Comm comm)
+{
+    int *is_global, is_known;
+    MPI_Comm_get_attr(MPI_COMM_WORLD, MPI_WTIME_IS_GLOBAL, &is_global, &is_known);
+    if (is_known && *is_global) {
+        double own_s = MPI_Wtime(), latest_s;
+        MPI_Allreduce(&own_s, &latest_s, 1, MPI_DOUBLE, MPI_MAX, comm);
+        nanosleep(&(struct timespec){.tv_nsec = (long)((latest_s + START_DELAY_S - MPI_Wtime()) * 1e9)},
+                  NULL);
+    }
+    MPI_Barrier(comm);
+}
+
 double measure(const Measurement *measurement, Buffers buffers, MPI_Comm comm)
 {
     Bench bench = {comm, .buffers = buffers, .window = measurement->window,
@@ -220,7 +237,7 @@ double measure(const Measurement *measurement, Buffers buffers, MPI_Comm comm)
     MPI_Comm_size(comm, &bench.size);
     bench.partner = (bench.rank + bench.size / 2) % bench.size;
     choose_elements(measurement, &bench);
-    MPI_Barrier(comm);
+    start_together(comm);
     double own_s = measurement->test->paired ? time_pairs(measurement, &bench)
                    : measurement->in_a_row   ? time_in_a_row(measurement, &bench)
                                              : time_separated(measurement, &bench);

@@ -1,0 +1,76 @@
+# ABCI, calibrated: 4 V100 and 2 EDR adapters a node, Open MPI 4.0.5 and NCCL 2.8.4
+# Measurements: AIST, aistabci/abci2.0benchmark (MIT)
+#
+# Calibrated on 290 measured points
+#
+# given: set by hand. fitted: the measurements depend on it. assumed: they do not show it.
+# Keys that are not here keep their defaults; without `tree`, the fabric is non-blocking and fits the job.
+# For NCCL's costs, add --set transport.stack=nccl --set collectives.selector=nccl.
+#
+# The errors that remain on those points:
+# test, nodes x ranks                        points  median     p90   worst  table
+# mpi ping-pong 2x1                              24    4.4%   11.1%   21.9%  osu_multi_lat_host_1pairs.txt:1
+# mpi ping-pong 2x4                              24    7.2%   65.5%   92.0%  osu_multi_lat_host_4pairs.txt:1
+# mpi stream 2x1                                 23    4.1%   11.5%   52.2%  osu_mbw_mr_host_1pairs.txt:1
+# mpi stream 2x4                                 23    1.5%   11.8%   21.3%  osu_mbw_mr_host_4pairs.txt:1
+# mpi allreduce 1x4                              24    2.2%    7.6%   13.9%  osu_allreduce_host_01nodes_4ppn.txt:2
+# mpi allreduce 2x4                              24    3.4%    6.6%   10.0%  osu_allreduce_host_02nodes_4ppn.txt:2
+# mpi bcast 1x4                                  26    5.4%   11.9%   46.3%  osu_bcast_host_01nodes_4ppn.txt:2
+# mpi bcast 2x4                                  26    5.8%    9.9%   15.1%  osu_bcast_host_02nodes_4ppn.txt:2
+# nccl allreduce 1x4                             24    3.3%   15.9%   21.9%  nccl_allreduce_01nodes_4ppn.txt:5
+# nccl allreduce 2x4                             24    2.0%   14.0%   19.6%  nccl_allreduce_02nodes_4ppn.txt:9
+# nccl bcast 1x4                                 24   12.1%   28.9%   40.4%  nccl_bcast_01nodes_4ppn.txt:5
+# nccl bcast 2x4                                 24    2.5%   10.5%   24.7%  nccl_bcast_02nodes_4ppn.txt:9
+# all                                           290    3.7%   15.9%   92.0%
+#
+platform:
+  rate: EDR                              # given
+  hcas_per_node: 2                       # given
+  ranks_per_node: 4                      # assumed: the most in any run
+  intra_node_bandwidth: 135.9GB/s        # fitted
+  link_bandwidth: 12.4GB/s               # fitted
+transport:
+  send_overhead: 0.1658us                # fitted
+  receive_overhead: 0.4775us             # fitted
+  least_message_size: 40B                # fitted
+  buffer_overhead: 0.579us               # fitted
+  pack_rate: 12.42GB/s                   # fitted
+  unpack_rate: 6.242GB/s                 # fitted
+  eager_rate: 11.53GB/s                  # fitted
+  rendezvous_overhead: 6.885us           # fitted
+  shm_send_overhead: 0.1793us            # fitted
+  shm_receive_overhead: 0.05603us        # fitted
+  shm_buffer_overhead: 0.2494us          # fitted
+  shm_pack_rate: 2.521GB/s               # fitted
+  shm_unpack_rate: 23.53GB/s             # fitted
+  shm_eager_rate: 18.66GB/s              # fitted
+  shm_rendezvous_overhead: 0.3196us      # fitted
+  shm_rendezvous_rate: 2.394GB/s         # fitted
+  call_overhead: 0.1479us                # fitted
+  reduce_overhead: 0.4517us              # fitted
+  copy_rate: 28.49GB/s                   # fitted
+  reduce_rate: 26.98GB/s                 # fitted
+  uncached_slowdown: 1.184               # fitted
+  eager_limit: 32KiB                     # fitted
+  inline_limit: 128B                     # fitted
+  shm_eager_limit: 4KiB                  # fitted
+  shm_inline_limit: 16B                  # fitted
+  cache_size: 256KiB                     # fitted
+  nccl_link_share: 0.8311                # fitted
+  nccl_p2p_rate: 12GB/s                  # assumed
+  nccl_launch: 5.157us                   # fitted
+  nccl_simple_latency: 6.148us           # fitted
+  nccl_ll_latency: 4.57us                # fitted
+  nccl_ll128_latency: 4us                # assumed
+  nccl_simple_rate: 24GB/s               # assumed
+  nccl_ll_rate: 1.751GB/s                # fitted
+  nccl_ll128_rate: 20GB/s                # assumed
+  nccl_nvlink_simple_latency: 9.284us    # fitted
+  nccl_nvlink_ll_latency: 0.4352us       # fitted
+  nccl_nvlink_ll128_latency: 1.9us       # assumed
+  nccl_nvlink_simple_rate: 6.387GB/s     # fitted
+  nccl_nvlink_ll_rate: 2.163GB/s         # fitted
+  nccl_nvlink_ll128_rate: 20GB/s         # assumed
+collectives:
+  selector: openmpi-4.0                  # given
+  nccl_ll128: false                      # fitted
