@@ -13,6 +13,8 @@ enum { STRIPES = 2, MOST_ADAPTERS = 1 << (MOST_GUESSES - 1) };
 static double outflow(const TimingSeries *series)
 {
     double others = (series->shape.nodes - 1.0) / series->shape.nodes;
+    if (strcmp(series->test, "ping-pong") == 0) /* pairs drift apart, and then use both directions */
+        return fmax(1, series->shape.ranks_per_node / 2.0);
     if (test_is_paired(series->test))
         return series->shape.ranks_per_node;
     if (strcmp(series->test, "alltoall") == 0)
