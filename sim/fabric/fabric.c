@@ -90,6 +90,11 @@ bool fabric_is_impaired(const Fabric *fabric)
     return fabric->strikes->len || fabric->n_inactive;
 }
 
+bool fabric_may_lose_routes(const Fabric *fabric)
+{
+    return fabric->n_inactive || fabric->n_swallowing || fabric->router->n_unusable;
+}
+
 static inline int hca_of(const Fabric *fabric, Endpoint endpoint)
 {
     NodeHcas hcas = fabric->node_hcas[endpoint.node];

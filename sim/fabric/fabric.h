@@ -32,6 +32,9 @@ bool fabric_route(Fabric *fabric, Endpoint from, Endpoint to, Path *path);
 /* False while no fault is in force and the tables need no repair, so that every route works. */
 bool fabric_is_impaired(const Fabric *fabric);
 
+/* False while the faults in force only slow routes down. */
+bool fabric_may_lose_routes(const Fabric *fabric);
+
 /* The latency of a path as it stands now. Counts a hit for each fault that adds to it. */
 double fabric_latency_s(Fabric *fabric, const Path *path);
 

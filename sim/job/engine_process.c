@@ -88,12 +88,15 @@ static bool spawn(EngineProcess *engine, const char *const *arguments, const cha
     g_strv_builder_addv(builder, (const char **)arguments);
     g_strv_builder_add_many(builder, "--records", fd_text, NULL);
     g_auto(GStrv) argv = g_strv_builder_end(builder);
-    /* GLib's slice allocator reads the clock under a lock, and a rank that reads the clock may yield to another. */
+    /* GLib's slice allocator reads the clock under a lock, and a rank that reads the clock may yield to
+     * another. */
     g_auto(GStrv) environment = g_environ_setenv(g_get_environ(), "G_SLICE", "always-malloc", TRUE);
+    /* Thousands of ranks free their requests together; malloc's own cache holds seven of a size. */
+    environment = g_environ_setenv(environment, "GLIBC_TUNABLES", "glibc.malloc.tcache_count=2048", FALSE);
     bool is_started = g_spawn_async_with_pipes_and_fds(
-        work_folder, (const char *const *)argv, (const char *const *)environment, G_SPAWN_DO_NOT_REAP_CHILD | G_SPAWN_STDIN_FROM_DEV_NULL,
-        prepare_child, engine, -1, noise[1], noise[1], &records[1], &(int){RECORDS_FD}, 1, &engine->pid, NULL,
-        NULL, NULL, error);
+        work_folder, (const char *const *)argv, (const char *const *)environment,
+        G_SPAWN_DO_NOT_REAP_CHILD | G_SPAWN_STDIN_FROM_DEV_NULL, prepare_child, engine, -1, noise[1],
+        noise[1], &records[1], &(int){RECORDS_FD}, 1, &engine->pid, NULL, NULL, NULL, error);
     close(records[1]);
     close(noise[1]);
     return is_started;

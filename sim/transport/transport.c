@@ -309,7 +309,7 @@ static bool find_route(Transfer *transfer)
     if (transport->any_closed && (sender->closed || receiver->closed))
         return false;
     Path back;
-    if (!fabric_is_impaired(transport->fabric) || fabric_route(transport->fabric, to, from, &back))
+    if (!fabric_may_lose_routes(transport->fabric) || fabric_route(transport->fabric, to, from, &back))
         return true;
     transfer->flow.path = back;
     return false;

@@ -68,6 +68,7 @@ struct Fabric {
     double link_latency_s;
     LinkState *links;
     int n_inactive;
+    int n_swallowing; /* of the strikes */
     GPtrArray *strikes;
     uint64_t n_visits;
     SubnetManager manager;

@@ -151,6 +151,7 @@ void strikes_impair(void *self, Cause *cause, Part part, const Impairment *impai
     Strike *strike = g_new(Strike, 1);
     *strike = (Strike){cause, *impairment, links_struck(fabric, part, impairment)};
     g_ptr_array_add(fabric->strikes, strike);
+    fabric->n_swallowing += strike->impairment.swallowed_share > 0;
     if (impairment->stops_manager)
         manager_stop(fabric, cause);
     for (guint i = 0; i < strike->links->len; i++) {
@@ -183,6 +184,7 @@ void strikes_mend(void *self, Cause *cause)
         if (fabric->stall.n_roots)
             credit_stall_review(fabric);
         fabric->stall.n_roots -= strike->impairment.drain_share > 0;
+        fabric->n_swallowing -= strike->impairment.swallowed_share > 0;
         g_ptr_array_remove_index(fabric->strikes, place);
     }
 }

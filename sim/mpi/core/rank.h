@@ -52,7 +52,7 @@ struct Rank {
 
     Awaited awaited;
     Rank *next_ready;
-    void *semaphore;
+    void *semaphore, *actor, *parked_frame;
     void *crash_point; /* a sigjmp_buf */
     GPtrArray *comms;
     struct Polling *polling;

@@ -4,13 +4,32 @@
 #include "sim/mpi/core/guard.h"
 #include "sim/mpi/core/world.h"
 
+#include <simgrid/actor.h>
 #include <simgrid/semaphore.h>
 
 static Rank *first_ready, *last_ready;
 static int n_joined;
 
+static inline void prefetch(const void *start, int first_line, int end_line)
+{
+    for (int line = first_line; line < end_line; line++)
+        __builtin_prefetch((const char *)start + 64 * line, 1);
+}
+
+/* A switch follows a chain of pointers through memory that has gone cold. Asking for all of it now overlaps
+ * the waits. */
+static void warm_up(const Rank *rank)
+{
+    prefetch(rank->parked_frame, -12, 12);
+    prefetch(rank->actor, -6, 2);
+    prefetch(rank->semaphore, -1, 2);
+    prefetch(rank->comms, 0, 1);
+    prefetch(rank->process, 0, 1);
+}
+
 void scheduler_ready(Rank *rank)
 {
+    warm_up(rank);
     rank->next_ready = NULL;
     *(first_ready ? &last_ready->next_ready : &first_ready) = rank;
     last_ready = rank;
@@ -50,6 +69,7 @@ void scheduler_park(Rank *rank)
     Rank *next = next_rank();
     if (next == rank)
         return;
+    rank->parked_frame = __builtin_frame_address(0);
     sg_sem_release(next->semaphore);
     sg_sem_acquire(rank->semaphore);
 }
@@ -63,6 +83,7 @@ void scheduler_park_for_ever(Rank *rank)
 void scheduler_join(Rank *rank)
 {
     rank->semaphore = sg_sem_init(0);
+    rank->actor = sg_actor_self();
     if (++n_joined < world.n_ranks) {
         sg_sem_acquire(rank->semaphore);
         return;
