@@ -4,6 +4,7 @@
 #include "sim/mpi/core/steps.h"
 #include "sim/mpi/core/world.h"
 #include "sim/mpi/messages/algorithm_log.h"
+#include "sim/mpi/messages/timings.h"
 
 static void record_figure(const char *name, double value)
 {
@@ -43,6 +44,7 @@ void closing_records_write(const Profile *profile)
     steps_record_inferred();
     disks_record_figures();
     record_ranks();
+    timings_conclude();
     algorithm_log_record();
     fabric_record_ports(world.fabric);
     if (world.leapt_messages > 0)

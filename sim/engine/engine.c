@@ -13,6 +13,7 @@
 #include "sim/mpi/faults/freezer.h"
 #include "sim/mpi/faults/interception.h"
 #include "sim/mpi/host/smpi_host.h"
+#include "sim/mpi/messages/timings.h"
 #include "sim/scenario/scenario.h"
 
 #include <math.h>
@@ -131,6 +132,7 @@ static void start_job(void)
     ending_set_time_limit(scenario->runtime.time_limit_s);
     record(world.recorder, (Record){RECORD_START, .time_s = world_now_s()});
     fabric_record_ports(world.fabric);
+    timings_start();
 }
 
 static _Noreturn void extrapolate(void)

@@ -2,6 +2,7 @@
 
 static const char *const compute_modes[] = {"measured", "declared", NULL};
 static const char *const payload_modes[] = {"real", "timing-only", NULL};
+static const char *const timings_modes[] = {"aggregated", "full", "off", NULL};
 static const char *const policies[] = {"none", "restart", "shrink", NULL};
 
 const Param runtime_params[] = {
@@ -26,6 +27,9 @@ const Param runtime_params[] = {
     {"watch_values", PARAM_FLAG, offsetof(RuntimeConfig, watch_values),
      .help =
          "Looks in the results of collectives for NaN and for replicas that differ; on if a fault corrupts"},
+    {"timings", PARAM_CHOICE, offsetof(RuntimeConfig, timings), "aggregated", .choices = timings_modes,
+     .help =
+         "What timings.csv holds: ever longer windows, or every iteration and each call in call_trace.csv"},
     {"list_calls", PARAM_FLAG, offsetof(RuntimeConfig, list_calls),
      .help = "Writes calls.csv: each call that a fault could strike, with its `nth`"},
     {"time_limit", PARAM_TIME, offsetof(RuntimeConfig, time_limit_s), "365d",

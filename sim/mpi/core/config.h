@@ -5,6 +5,7 @@
 
 typedef enum { COMPUTE_MEASURED, COMPUTE_DECLARED } ComputeMode;
 typedef enum { PAYLOAD_REAL, PAYLOAD_TIMING_ONLY } PayloadMode;
+typedef enum { TIMINGS_AGGREGATED, TIMINGS_FULL, TIMINGS_OFF } TimingsMode;
 typedef enum { POLICY_NONE, POLICY_RESTART, POLICY_SHRINK } RecoveryPolicy;
 
 /* These keys stand at the top level of a scenario. */
@@ -17,6 +18,7 @@ typedef struct {
     char *step_pattern;
     char *stdin_path;
     double time_limit_s;
+    TimingsMode timings;
     bool shortcuts;
     bool watch_values;
     bool list_calls;

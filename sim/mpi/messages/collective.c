@@ -6,6 +6,7 @@
 #include "sim/mpi/messages/algorithm_log.h"
 #include "sim/mpi/messages/executor.h"
 #include "sim/mpi/messages/interceptor.h"
+#include "sim/mpi/messages/timings.h"
 
 typedef enum { NOBODY, THE_ROOT, EVERYONE } Holder;
 typedef enum { ONE_BLOCK, EQUAL_BLOCKS, VARIED_BLOCKS } Shape;
@@ -46,6 +47,7 @@ typedef struct {
     Execution execution;
     Operand input, output;
     InPlace in_place;
+    size_t size_bytes; /* as this rank gave it; 0 if it may differ between ranks */
     Tap *tap;
 } CollectiveRequest;
 
@@ -115,6 +117,7 @@ static void start(Request *request)
         open_buffers(self);
     if (call->rank == 0)
         algorithm_log_note(call, self->execution.algorithm);
+    timings_note_collective(request, self->execution.meeting->number, call->operation, self->size_bytes);
     execution_start(&self->execution);
 }
 
@@ -140,10 +143,13 @@ static void finished(Execution *execution, int error)
     if (!error && !is_bcast_root(call))
         operand_write(&self->output);
     const Comm *comm = self->request.comm;
-    if (!error && comm->owner->index == 0)
-        steps_note_collective(((uint32_t)execution->meeting->signature.size_bytes * 31 + call->size) *
-                                  COLL_COUNT +
-                              call->operation);
+    if (!error && comm->owner->index == 0) {
+        uint32_t signature =
+            ((uint32_t)execution->meeting->signature.size_bytes * 31 + call->size) * COLL_COUNT +
+            call->operation;
+        steps_note_collective(signature);
+        timings_note_beat(comm, signature);
+    }
     request_complete_when_free(&self->request, error);
 }
 
@@ -191,10 +197,10 @@ static void enter(CollectiveRequest *self, const CollectivesConfig *config, MPI_
     Collective *call = &self->execution.call;
     const Form *form = &forms[call->operation];
     bool varies = form->input.shape == VARIED_BLOCKS || form->output.shape == VARIED_BLOCKS;
+    self->size_bytes = varies ? 0 : call->count * call->element_bytes;
     self->execution.meeting =
         meeting_enter(self->request.comm,
-                      &(Signature){call->operation, call->root,
-                                   varies ? 0 : call->count * call->element_bytes, op, self->request.call});
+                      &(Signature){call->operation, call->root, self->size_bytes, op, self->request.call});
     GError *error = NULL;
     self->execution.algorithm = collectives_select(config, call, &error);
     if (!self->execution.algorithm)

@@ -3,6 +3,7 @@
 #include "sim/mpi/core/world.h"
 #include "sim/mpi/datatype/status.h"
 #include "sim/mpi/messages/interceptor.h"
+#include "sim/mpi/messages/timings.h"
 
 typedef struct {
     Request request;
@@ -59,6 +60,7 @@ static bool fill_post(Exchange *exchange)
     post->size_bytes = payload_size_bytes(&exchange->payload);
     post->call = request->call;
     post->step = request->step;
+    timings_note_exchange(request, exchange->peer, post->size_bytes);
     return true;
 }
 

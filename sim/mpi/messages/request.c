@@ -3,6 +3,7 @@
 #include "sim/mpi/core/failures.h"
 #include "sim/mpi/core/polling.h"
 #include "sim/mpi/core/world.h"
+#include "sim/mpi/messages/timings.h"
 #include "sim/mpi/messages/watchdog.h"
 
 #include <math.h>
@@ -97,6 +98,8 @@ void request_complete(Request *request, int error)
     request->complete = true;
     request->in_doubt = false;
     request->status.MPI_ERROR = error;
+    if (G_UNLIKELY(world.runtime->timings == TIMINGS_FULL))
+        timings_trace(request);
     if (request->awaited)
         rank_signal(request->comm->owner);
     if (request->orphan)
