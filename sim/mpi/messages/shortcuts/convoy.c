@@ -193,7 +193,8 @@ bool convoy_holds(Lane *lane)
 static double reply_cost_s(const Post *receive)
 {
     bool same_node = receive->rank->node == world.ranks[receive->peer].node;
-    if (costs_protocol(&world.stack, receive->size_bytes, same_node, false) != PROTOCOL_RENDEZVOUS)
+    if (costs_protocol(&world.stack, receive->size_bytes, same_node, receive->mode == SEND_SYNCHRONOUS) !=
+        PROTOCOL_RENDEZVOUS)
         return 0;
     return costs_of_transfer(&world.stack, CARGO_REPLY, 0, same_node, receive->kernel).send_s;
 }
