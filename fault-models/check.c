@@ -71,17 +71,46 @@ static bool check_companions(const FaultSpec *spec, GError **error)
     return true;
 }
 
+/* NULL on an error. */
+static GPtrArray *list_members(const FaultSpec *spec, const PartNames *names, GError **error)
+{
+    g_autoptr(GPtrArray) members = g_ptr_array_new_with_free_func((GDestroyNotify)fault_spec_free);
+    gsl_rng *random = random_stream_new(0, "check", 0);
+    bool is_valid = spec->model->expand(spec, names, random, members, error);
+    gsl_rng_free(random);
+    return is_valid ? g_steal_pointer(&members) : NULL;
+}
+
+bool fault_spec_holds_corruption(const FaultSpec *spec, const PartNames *names)
+{
+    g_autoptr(GPtrArray) members = spec->model->expand ? list_members(spec, names, NULL) : NULL;
+    return members && faults_corrupt(members);
+}
+
+bool fault_spec_check_leader(const FaultSpec *spec, const GPtrArray *specs, GError **error)
+{
+    if (!spec->synthesis.after)
+        return true;
+    g_autoptr(GPtrArray) ids = g_ptr_array_new();
+    for (guint i = 0; i < specs->len; i++) {
+        char *id = ((const FaultSpec *)specs->pdata[i])->synthesis.id;
+        if (g_strcmp0(id, spec->synthesis.after) == 0)
+            return true;
+        if (id)
+            g_ptr_array_add(ids, id);
+    }
+    g_ptr_array_add(ids, NULL);
+    return error_unknown(error, "fault id", spec->synthesis.after, (const char *const *)ids->pdata);
+}
+
 static bool check_collection(const FaultSpec *spec, const PartNames *names, GError **error)
 {
     for (const Param *param = fault_spec_params; param->key; param++)
         if (fault_key_is_given(param, spec) &&
             !g_strv_contains((const char *const[]){"at", "until", "stream", "id", NULL}, param->key))
             return error_bad_input(error, "%s takes no '%s'", spec->model->name, param->key);
-    g_autoptr(GPtrArray) members = g_ptr_array_new_with_free_func((GDestroyNotify)fault_spec_free);
-    gsl_rng *random = random_stream_new(0, "check", 0);
-    bool is_valid = spec->model->expand(spec, names, random, members, error);
-    gsl_rng_free(random);
-    return is_valid;
+    g_autoptr(GPtrArray) members = list_members(spec, names, error);
+    return members != NULL;
 }
 
 bool fault_spec_resolve(const FaultSpec *spec, const PartNames *names, Part *target, GError **error)

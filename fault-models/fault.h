@@ -103,6 +103,12 @@ PartKind fault_spec_target_kind(const FaultSpec *spec);
 /* Checks a filled-in spec against the platform and finds its target; of several, the first. */
 bool fault_spec_resolve(const FaultSpec *spec, const PartNames *names, Part *target, GError **error);
 
+/* Checks that one of the FaultSpecs has the `id` that `spec` follows, if it follows any. */
+bool fault_spec_check_leader(const FaultSpec *spec, const GPtrArray *specs, GError **error);
+
+/* Whether a valid preset or trace holds a fault that may change what a call delivers. */
+bool fault_spec_holds_corruption(const FaultSpec *spec, const PartNames *names);
+
 /* Whether any of the FaultSpecs may change what a call delivers. */
 bool faults_corrupt(const GPtrArray *specs);
 

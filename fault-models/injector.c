@@ -51,23 +51,9 @@ static void tell_followers(Stage *stage, const Fault *fault)
         source_follow(followers->pdata[i], fault->spec->synthesis.id, fault->target);
 }
 
-static bool check_leader(const GPtrArray *specs, const char *after, GError **error)
-{
-    g_autoptr(GPtrArray) ids = g_ptr_array_new();
-    for (guint i = 0; i < specs->len; i++) {
-        char *id = ((const FaultSpec *)specs->pdata[i])->synthesis.id;
-        if (g_strcmp0(id, after) == 0)
-            return true;
-        if (id)
-            g_ptr_array_add(ids, id);
-    }
-    g_ptr_array_add(ids, NULL);
-    return error_unknown(error, "fault id", after, (const char *const *)ids->pdata);
-}
-
 static bool add_source(Injector *injector, const FaultSpec *spec, int entry, int stream, GError **error)
 {
-    if (spec->synthesis.after && !check_leader(injector->setup.specs, spec->synthesis.after, error))
+    if (!fault_spec_check_leader(spec, injector->setup.specs, error))
         return false;
     Source *source = source_new(&injector->source_setup, spec, entry, stream, error);
     if (!source)

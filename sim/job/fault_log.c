@@ -117,14 +117,21 @@ bool fault_log_write_replay(const FaultLog *log, const Scenario *scenario, const
 
 void fault_log_summarise(const FaultLog *log, const Scenario *scenario, json_t *summary)
 {
+    summary_set_figure(summary, "faults", log->entries->len);
+    /* An engine counts the hits when it ends. */
+    if (g_str_equal(summary_string(summary, "ending"), "interrupted"))
+        return;
     double hits = 0;
     int n_idle = 0;
     for (guint i = 0; i < log->entries->len; i++) {
         const Entry *entry = log->entries->pdata[i];
         hits += entry->hits;
         if (entry->hits == 0 && ++n_idle <= MOST_WARNINGS)
-            summary_warn(summary, "%s on %s at %g s touched nothing: the job did not use it while it lasted",
-                         entry->kind, entry->target, entry->start_s);
+            summary_warn(
+                summary, "%s on %s at %g s touched nothing: the job did not use it while it lasted%s",
+                entry->kind, entry->target, entry->start_s,
+                summary_figure(summary, "attempts") > 1 ? ", but it may have delayed or moved a restart"
+                                                        : "");
     }
     for (guint i = 0; i < scenario->faults->len; i++) {
         const FaultSpec *spec = scenario->faults->pdata[i];
@@ -137,6 +144,5 @@ void fault_log_summarise(const FaultLog *log, const Scenario *scenario, json_t *
         summary_warn(summary, "%s", summary_string(summary, "fault_missed"));
     if (n_idle > MOST_WARNINGS)
         summary_warn(summary, "%d more faults touched nothing", n_idle - MOST_WARNINGS);
-    summary_set_figure(summary, "faults", log->entries->len);
     summary_set_figure(summary, "fault_hits", hits);
 }

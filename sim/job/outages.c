@@ -50,6 +50,11 @@ void outages_enter(Outages *outages, Phase phase, double time_s)
     outages->since_s = time_s;
 }
 
+void outages_work_through_stall(Outages *outages, double time_s)
+{
+    outages->since_s = outages->up_since_s = time_s;
+}
+
 static double down_s(const Outages *outages)
 {
     double sum_s = 0;

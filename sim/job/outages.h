@@ -38,6 +38,9 @@ void outages_open(Outages *outages, double fault_s, double step);
  * it. */
 void outages_enter(Outages *outages, Phase phase, double time_s);
 
+/* The job has been at work until `time_s`, in spite of the present stall. */
+void outages_work_through_stall(Outages *outages, double time_s);
+
 /* The job had done `step` at `time_s`. */
 void outages_mark(Outages *outages, double step, double time_s);
 

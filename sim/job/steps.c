@@ -46,6 +46,23 @@ static double guess_resumed(const Steps *steps, int step)
     return fmax(step - stride, step == 0 || steps->first == 0 ? -1 : 0);
 }
 
+/* A lower number is a counter that starts again with each epoch, or else a slower rank's report or a remark
+ * on an earlier step. */
+static bool starts_again(Steps *steps, const StepEnd *end)
+{
+    if (end->rank != steps->last.rank)
+        return false;
+    if (isnan(steps->stride)) {
+        /* The only number so far was no step's end, as in "training up to step 400". */
+        steps->first = end->step;
+        return true;
+    }
+    if (end->step >= steps->first + steps->stride)
+        return false;
+    steps->earlier += steps->current + (steps->first == 0);
+    return true;
+}
+
 bool steps_end(Steps *steps, const StepEnd *end, StepRate *rate)
 {
     bool is_known = !isnan(steps->first);
@@ -59,8 +76,7 @@ bool steps_end(Steps *steps, const StepEnd *end, StepRate *rate)
     bool is_first = steps->may_go_back;
     if (is_first)
         go_on_after(steps, guess_resumed(steps, end->step));
-    /* A lower number is a slower rank's report, or else a counter that starts again with each epoch. */
-    if (end->step == steps->current || (end->step < steps->current && end->rank != steps->last.rank))
+    if (end->step == steps->current || (end->step < steps->current && !starts_again(steps, end)))
         return false;
     if (end->step > steps->current && !is_first)
         steps->stride = end->step - steps->current;
@@ -80,7 +96,7 @@ bool steps_end(Steps *steps, const StepEnd *end, StepRate *rate)
 
 double steps_count(const Steps *steps)
 {
-    return isnan(steps->current) ? 0 : steps->current + (steps->first == 0);
+    return isnan(steps->current) ? 0 : steps_position(steps) + (steps->first == 0);
 }
 
 double steps_usual_time_s(Steps *steps)

@@ -25,6 +25,7 @@ typedef struct {
     double first;    /* the first step ever reported */
     double stride;   /* between reports */
     double resumed;  /* the step after which the job last went on */
+    double earlier;  /* the steps of past epochs, if the counter starts again with each */
     double lost;
     bool may_go_back; /* after a start or a shrink, until a step shows where the job went on */
     GArray *step_times_s;
@@ -46,6 +47,12 @@ void steps_resume_at(Steps *steps, const StepEnd *end);
 
 /* False if the step has been reported already. */
 bool steps_end(Steps *steps, const StepEnd *end, StepRate *rate);
+
+/* The step last reported, as a counter that never starts again would have it. */
+static inline double steps_position(const Steps *steps)
+{
+    return steps->earlier + steps->current;
+}
 
 /* The steps done and kept; numbering may start at 0 or at 1. */
 double steps_count(const Steps *steps);

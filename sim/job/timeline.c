@@ -67,12 +67,13 @@ void timeline_start(Timeline *timeline, double time_s)
     if (timeline->outages.phase == PHASE_RESTART)
         outages_enter(&timeline->outages, PHASE_RELOAD, time_s);
     steps_start_attempt(&timeline->steps, time_s);
+    timeline->is_transfer_stalled = timeline->is_rank_stalled = false;
 }
 
 /* Inferred steps are numbered anew in each attempt, so they do not tell how far the job has come. */
 static double step_reached(const Timeline *timeline)
 {
-    return timeline->steps.last.is_inferred ? NAN : timeline->steps.current;
+    return timeline->steps.last.is_inferred ? NAN : steps_position(&timeline->steps);
 }
 
 static void interrupt(Timeline *timeline, Phase phase, double time_s)
@@ -102,6 +103,7 @@ static void notice_failure(Timeline *timeline, const Record *failure)
     interrupt(timeline, PHASE_DETECTION, failure->time_s - failure->values[0]);
     outages_enter(&timeline->outages, was_reloading ? PHASE_RELOAD : PHASE_WORK, failure->time_s);
     timeline->noticed_s = failure->time_s;
+    timeline->is_transfer_stalled = false;
 }
 
 static void shrink(Timeline *timeline, double time_s)
@@ -115,16 +117,25 @@ static void shrink(Timeline *timeline, double time_s)
         outages_enter(&timeline->outages, PHASE_RELOAD, time_s);
 }
 
+/* The target is a link for transfers, and the job for ranks. */
+static void set_stalled(Timeline *timeline, const Record *event, bool is_stalled)
+{
+    bool is_of_rank = g_strcmp0(event->target, "job") == 0;
+    *(is_of_rank ? &timeline->is_rank_stalled : &timeline->is_transfer_stalled) = is_stalled;
+    Phase phase = timeline->outages.phase;
+    if (is_stalled && phase == PHASE_WORK)
+        interrupt(timeline, PHASE_STALL, event->time_s);
+    else if (phase == PHASE_STALL && !timeline->is_rank_stalled && !timeline->is_transfer_stalled)
+        go_on(timeline, event->time_s);
+}
+
 void timeline_event(Timeline *timeline, const Record *event)
 {
     write_row(timeline, event, NULL);
-    Phase phase = timeline->outages.phase;
     timeline->n_retries += g_str_equal(event->name, "retry");
     timeline->n_reroutes += g_str_equal(event->name, "reroute");
-    if (g_str_equal(event->name, "stall") && phase == PHASE_WORK)
-        interrupt(timeline, PHASE_STALL, event->time_s);
-    else if (g_str_equal(event->name, "resume") && phase == PHASE_STALL)
-        go_on(timeline, event->time_s);
+    if (g_str_equal(event->name, "stall") || g_str_equal(event->name, "resume"))
+        set_stalled(timeline, event, g_str_equal(event->name, "stall"));
     else if (g_str_equal(event->name, "failure"))
         notice_failure(timeline, event);
     else if (g_str_equal(event->name, "shrink"))
@@ -145,8 +156,8 @@ static void resume(Timeline *timeline, double time_s, double working_s)
     const Steps *steps = &timeline->steps;
     bool is_known = !steps->may_go_back && !steps->last.is_inferred;
     if (is_known)
-        outages_go_back(&timeline->outages, steps->resumed);
-    double behind = timeline->outages.step_to_pass - steps->resumed;
+        outages_go_back(&timeline->outages, steps->earlier + steps->resumed);
+    double behind = timeline->outages.step_to_pass - steps->earlier - steps->resumed;
     g_autofree char *detail =
         !is_known    ? g_strdup("the attempt reported no step")
         : behind > 0 ? g_strdup_printf("after step %.0f; %.0f to repeat", fmax(0, steps->resumed), behind)
@@ -181,8 +192,12 @@ void timeline_step(Timeline *timeline, const StepEnd *end, double samples)
         double work_s = (end->step - timeline->steps.resumed) * steps_usual_time_s(&timeline->steps);
         resume(timeline, end->time_s, fmax(timeline->outages.since_s, end->time_s - work_s));
     }
-    outages_mark(&timeline->outages, end->step, end->time_s);
-    catch_up(timeline, end->time_s, end->step);
+    /* A job that does whole steps without the stalled rank or transfer does not stand still. */
+    if (timeline->outages.phase == PHASE_STALL && timeline->steps.before_s > timeline->outages.open.fault_s &&
+        timeline->steps.before_s >= timeline->outages.since_s)
+        outages_work_through_stall(&timeline->outages, end->time_s);
+    outages_mark(&timeline->outages, step_reached(timeline), end->time_s);
+    catch_up(timeline, end->time_s, step_reached(timeline));
 }
 
 void timeline_end_attempt(Timeline *timeline, const Record *end)
@@ -208,16 +223,24 @@ void timeline_finish(Timeline *timeline, double end_s)
 
 void timeline_summarise(Timeline *timeline, double end_s, json_t *summary)
 {
-    bool is_loss_unknown = timeline->attempt > 1 && isnan(step_reached(timeline));
+    bool is_loss_unknown =
+        timeline->attempt > 1 && (isnan(step_reached(timeline)) || timeline->steps.earlier > 0);
     summary_set_figure(summary, "attempts", timeline->attempt);
     summary_set_figure(summary, "steps", steps_count(&timeline->steps));
     summary_set_figure(summary, "last_step", timeline->steps.current);
-    summary_set_figure(summary, "lost_steps", is_loss_unknown ? NAN : timeline->steps.lost);
+    summary_set_figure(summary, "lost_steps", timeline->steps.lost);
     summary_set_figure(summary, "step_time_s", steps_usual_time_s(&timeline->steps));
     summary_set_figure(summary, "retries", timeline->n_retries);
     summary_set_figure(summary, "reroutes", timeline->n_reroutes);
     summary_set_figure(summary, "shrinks", timeline->n_shrinks);
     outages_summarise(&timeline->outages, end_s, summary);
-    if (is_loss_unknown)
-        summary_set_figure(summary, "repeat_s", NAN);
+    bool never_came_to_a_step = isnan(timeline->steps.current) && !summary_is_finished(summary);
+    if (!is_loss_unknown || never_came_to_a_step)
+        return;
+    static const char *const unknown[] = {"steps", "lost_steps", "repeat_s", "recovery_time_s",
+                                          "longest_recovery_s"};
+    for (size_t i = 0; i < G_N_ELEMENTS(unknown); i++)
+        summary_set_figure(summary, unknown[i], NAN);
+    summary_warn(summary, "the program prints no running count of its steps, such as 'step=12', so the steps "
+                          "that the restart lost and the recovery time are unknown");
 }

@@ -15,6 +15,7 @@ typedef struct {
     Steps steps;
     Outages outages;
     double noticed_s; /* when the survivors last learnt of a failure */
+    bool is_transfer_stalled, is_rank_stalled;
     int n_retries, n_reroutes, n_shrinks;
 } Timeline;
 

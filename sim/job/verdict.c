@@ -2,6 +2,7 @@
 
 #include "sim/base/csv.h"
 #include "sim/base/digest.h"
+#include "sim/job/steps.h"
 #include "sim/job/summary.h"
 
 #include <math.h>
@@ -59,16 +60,25 @@ static const char *decide(const json_t *summary, const json_t *twin)
                                                                                              : "unaffected";
 }
 
-/* When the twin ended `step`, or the last step before it that it reported. */
-static double healthy_time_of_step_s(const char *twin_folder, double step)
+/* When the twin had done `n_steps`, or the most short of that which it reported. */
+static double healthy_time_of_steps_s(const char *twin_folder, double n_steps)
 {
     g_autofree char *path = g_build_filename(twin_folder, "throughput.csv", NULL);
     g_autoptr(CsvTable) table = csv_table_read(path, NULL);
-    if (!table || !table->n_rows)
+    if (!table || !table->n_rows || isnan(n_steps))
         return NAN;
+    Steps steps;
+    steps_init(&steps);
+    steps_start_attempt(&steps, 0);
     double time_s = 0;
-    for (int row = 0; row < table->n_rows && csv_table_number(table, row, "step") <= step; row++)
-        time_s = csv_table_number(table, row, "time_s");
+    for (int row = 0; row < table->n_rows; row++) {
+        StepEnd end = {csv_table_number(table, row, "time_s"), (int)csv_table_number(table, row, "step")};
+        steps_end(&steps, &end, &(StepRate){0});
+        if (row > 0 && steps_count(&steps) > n_steps)
+            break;
+        time_s = steps_count(&steps) > n_steps ? 0 : end.time_s;
+    }
+    steps_clear(&steps);
     return time_s;
 }
 
@@ -88,7 +98,7 @@ static void compare(json_t *summary, const json_t *twin, const char *twin_folder
     double time_s = summary_figure(summary, "time_s"), healthy_s = summary_figure(twin, "time_s");
     bool is_finished = summary_is_finished(summary);
     double kept_s =
-        is_finished ? healthy_s : healthy_time_of_step_s(twin_folder, summary_figure(summary, "last_step"));
+        is_finished ? healthy_s : healthy_time_of_steps_s(twin_folder, summary_figure(summary, "steps"));
     summary_set_figure(summary, "baseline_time_s", healthy_s);
     summary_set_figure(summary, "slowdown", is_finished ? time_s / healthy_s : NAN);
     summary_set_figure(summary, "goodput", kept_s * share_outside_checkpoints(twin) / time_s);

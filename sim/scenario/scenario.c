@@ -115,16 +115,20 @@ static bool check_collectives(const Scenario *scenario, const Doc *root, GError 
            doc_blame(doc_get(doc_get(root, "collectives"), key), error);
 }
 
-static bool check_targets(const Scenario *scenario, const Doc *root, GError **error)
+static bool resolve_targets(Scenario *scenario, const Doc *root, GError **error)
 {
     Platform *platform = platform_new(&scenario->platform, scenario->ranks, scenario->seed, error);
     if (!platform)
         return doc_blame(doc_get(root, "platform"), error);
     PartNames names = scenario_part_names(scenario, platform);
     bool is_valid = true;
-    for (guint i = 0; is_valid && i < scenario->faults->len; i++)
-        is_valid = fault_spec_resolve(scenario->faults->pdata[i], &names, &(Part){0}, error) ||
+    for (guint i = 0; is_valid && i < scenario->faults->len; i++) {
+        const FaultSpec *spec = scenario->faults->pdata[i];
+        is_valid = (fault_spec_resolve(spec, &names, &(Part){0}, error) &&
+                    fault_spec_check_leader(spec, scenario->faults, error)) ||
                    doc_blame(doc_item(doc_get(root, "faults"), (int)i), error);
+        scenario->runtime.watch_values |= is_valid && fault_spec_holds_corruption(spec, &names);
+    }
     platform_free(platform);
     return is_valid;
 }
@@ -134,7 +138,7 @@ Scenario *scenario_new(const ScenarioRequest *request, GError **error)
     g_autoptr(Doc) root = request_merge(request, error);
     g_autoptr(Scenario) scenario = root ? resolve(root, error) : NULL;
     bool is_valid = scenario && check_patterns(root, error) && check_inputs_exist(root, error) &&
-                    check_collectives(scenario, root, error) && check_targets(scenario, root, error);
+                    check_collectives(scenario, root, error) && resolve_targets(scenario, root, error);
     return is_valid ? g_steal_pointer(&scenario) : NULL;
 }
 

@@ -1,6 +1,7 @@
 #include "sim/mpi/core/ending.h"
 
 #include "sim/mpi/core/failures.h"
+#include "sim/mpi/core/polling.h"
 #include "sim/mpi/core/scheduler.h"
 #include "sim/mpi/core/world.h"
 
@@ -163,6 +164,7 @@ static int compare_by_company(const void *a, const void *b, void *company)
 
 void ending_hang(const char *cause)
 {
+    ending_note_failure(polling_last_progress_s());
     g_autoptr(GHashTable) company = g_hash_table_new(NULL, NULL);
     g_autoptr(GPtrArray) ranks = g_ptr_array_new();
     for (Rank *rank = world.ranks; rank < world.ranks + world.n_ranks; rank++) {

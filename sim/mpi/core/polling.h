@@ -11,3 +11,6 @@ void polling_miss(Rank *rank, PollKind kind, Awaited awaited);
 
 /* The rank has found something, or has done something else than poll. */
 void polling_reset(Rank *rank);
+
+/* When the job last did anything but poll and wait. */
+double polling_last_progress_s(void);

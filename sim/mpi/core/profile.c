@@ -2,6 +2,7 @@
 
 #include "sim/base/error.h"
 
+#include <math.h>
 #include <stdio.h>
 
 /* The file, little-endian: MAGIC, the program's SHA-256 in hexadecimal, then for each key its four numbers, a
@@ -10,7 +11,7 @@
 
 typedef struct {
     int32_t step;
-    float seconds;
+    float seconds; /* negated if the attempt that began the profile did not meet this burst */
 } Burst;
 
 typedef struct {
@@ -26,6 +27,7 @@ struct Profile {
     char *header;
     GHashTable *by_key;
     GPtrArray *series;
+    bool is_inherited;
     uint64_t n_bursts, n_unseen;
 };
 
@@ -101,6 +103,7 @@ Profile *profile_load(const char *path, const char *program_path, GError **error
                          g_ptr_array_new()};
     if (path && g_file_test(path, G_FILE_TEST_EXISTS) && !read_profile(profile, path, error))
         return NULL;
+    profile->is_inherited = profile->series->len > 0;
     return profile;
 }
 
@@ -135,11 +138,11 @@ double profile_replay(Profile *profile, const BurstKey *key, int step, double me
     while (series->next < series->length && series->bursts[series->next].step < step)
         series->next++;
     profile->n_bursts++;
-    if (series->next == series->length || series->bursts[series->next].step != step) {
-        profile->n_unseen++;
-        insert(series, (Burst){step, (float)measured_s});
-    }
-    return series->bursts[series->next++].seconds;
+    if (series->next == series->length || series->bursts[series->next].step != step)
+        insert(series, (Burst){step, copysignf((float)measured_s, profile->is_inherited ? -1 : 1)});
+    float seconds = series->bursts[series->next++].seconds;
+    profile->n_unseen += signbit(seconds) != 0;
+    return fabsf(seconds);
 }
 
 uint64_t profile_bursts(const Profile *profile)

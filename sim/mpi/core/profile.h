@@ -20,6 +20,7 @@ bool profile_save(const Profile *profile, const char *path, GError **error);
  * stored. */
 double profile_replay(Profile *profile, const BurstKey *key, int step, double measured_s);
 
-/* Since it was loaded. */
+/* Since it was loaded. A burst is unseen if the attempt that began the profile did not meet it, also when a
+ * later one has stored it, so that a rerun counts the same. */
 uint64_t profile_bursts(const Profile *profile);
 uint64_t profile_unseen_bursts(const Profile *profile);

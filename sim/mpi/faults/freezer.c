@@ -68,6 +68,8 @@ static void freeze(void *self G_GNUC_UNUSED, Cause *cause, Part part)
         if (part.index != (part.kind == PART_RANK ? rank->index : rank->node) || rank->life > RANK_ALIVE)
             continue;
         cause->hits++;
+        if (!freezes->len)
+            record_event(world.recorder, world_now_s(), "stall", "job", "a rank stands still");
         g_array_append_vals(freezes, &(Freeze){cause, rank}, 1);
         mail_hooks.hold = hold;
         mail_hooks.forget = forget;
@@ -85,6 +87,8 @@ static void release(void *self, Cause *cause)
         g_array_remove_index(freezes, i);
         if (!is_frozen(ended.rank) && ended.rank->life <= RANK_ALIVE)
             thaw(ended.rank);
+        if (!freezes->len)
+            record_event(world.recorder, world_now_s(), "resume", "job", "every rank runs again");
     }
     if (!freezes->len)
         mail_hooks.hold = NULL;
