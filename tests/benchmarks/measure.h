@@ -4,6 +4,9 @@
 #include <glib.h>
 #include <stdbool.h>
 
+#define FAULTLINE "'" BUILD_DIR "/bin/faultline'"
+#define PATTERNS "'" BUILD_DIR "/tests/benchmarks/patterns'"
+
 typedef struct {
     double cpu_s;
     double peak_megabytes; /* of the largest process */

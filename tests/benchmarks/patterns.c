@@ -1,5 +1,6 @@
-/* patterns allreduce|alltoall|ping-pong|halo BYTES CALLS [untouched]
- * Repeats one pattern. Before each call every rank computes for up to 20 us, so that arrivals are jittered. */
+/* patterns allreduce|alltoall|ping-pong|halo|incast BYTES CALLS [untouched]
+ * Repeats one pattern. Before each call every rank computes for up to 20 us, so that arrivals are jittered.
+ */
 #include <mpi.h>
 #include <stdint.h>
 #include <stdio.h>
@@ -44,12 +45,26 @@ static void halo(const Job *job)
     const int shifts[N_NEIGHBOURS] = {1, job->size - 1, width, job->size - width};
     MPI_Request requests[2 * N_NEIGHBOURS];
     for (int i = 0; i < N_NEIGHBOURS; i++) {
-        MPI_Irecv(job->out + i * job->count, job->count, MPI_FLOAT, (job->rank + shifts[i ^ 1]) % job->size, i,
-                  MPI_COMM_WORLD, &requests[i]);
+        MPI_Irecv(job->out + i * job->count, job->count, MPI_FLOAT, (job->rank + shifts[i ^ 1]) % job->size,
+                  i, MPI_COMM_WORLD, &requests[i]);
         MPI_Isend(job->in, job->count, MPI_FLOAT, (job->rank + shifts[i]) % job->size, i, MPI_COMM_WORLD,
                   &requests[N_NEIGHBOURS + i]);
     }
     MPI_Waitall(2 * N_NEIGHBOURS, requests, MPI_STATUSES_IGNORE);
+}
+
+static void incast(const Job *job)
+{
+    if (job->rank > 0) {
+        MPI_Send(job->in, job->count, MPI_FLOAT, 0, 0, MPI_COMM_WORLD);
+        return;
+    }
+    MPI_Request *requests = calloc(job->size, sizeof *requests);
+    for (int peer = 1; peer < job->size; peer++)
+        MPI_Irecv(job->out + (size_t)peer * job->count, job->count, MPI_FLOAT, peer, 0, MPI_COMM_WORLD,
+                  &requests[peer]);
+    MPI_Waitall(job->size - 1, requests + 1, MPI_STATUSES_IGNORE);
+    free(requests);
 }
 
 static void compute_briefly(uint64_t *state)
@@ -68,8 +83,11 @@ int main(int argc, char **argv)
     void (*pattern)(const Job *) = strcmp(argv[1], "allreduce") == 0  ? allreduce
                                    : strcmp(argv[1], "alltoall") == 0 ? alltoall
                                    : strcmp(argv[1], "halo") == 0     ? halo
+                                   : strcmp(argv[1], "incast") == 0   ? incast
                                                                       : ping_pong;
-    size_t length = (size_t)job.count * (pattern == alltoall ? job.size : pattern == halo ? N_NEIGHBOURS : 1);
+    size_t length = (size_t)job.count * (pattern == alltoall || pattern == incast ? job.size
+                                         : pattern == halo                        ? N_NEIGHBOURS
+                                                                                  : 1);
     size_t touched = argc > 4 ? 0 : length;
     job.in = mmap(NULL, 2 * length * sizeof(float), touched ? PROT_READ | PROT_WRITE : PROT_NONE,
                   MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
@@ -82,7 +100,8 @@ int main(int argc, char **argv)
         compute_briefly(&state);
         pattern(&job);
     }
-    int wrong = touched && job.out[touched - 1] != (pattern == allreduce ? (float)job.size : 1);
+    int receives = pattern != incast || job.rank == 0;
+    int wrong = touched && receives && job.out[touched - 1] != (pattern == allreduce ? (float)job.size : 1);
     MPI_Finalize();
     return wrong;
 }
