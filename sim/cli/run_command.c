@@ -1,6 +1,5 @@
 #include "sim/base/units.h"
 #include "sim/cli/run_options.h"
-#include "sim/job/folder.h"
 #include "sim/job/interrupt.h"
 #include "sim/job/summary.h"
 #include "sim/report/account.h"
@@ -42,9 +41,7 @@ int run_and_report(RunOptions *options, GError **error)
     interrupt_catch();
     options->job.show_progress = show_progress;
     g_autoptr(json_t) summary = job_run(scenario, options->out, &options->job, error);
-    g_autofree char *page = summary ? report_html((const char *[]){options->out, NULL}, error) : NULL;
-    if (!page || !folder_write(options->out, "report.html", page, error) ||
-        !account_print(options->out, error))
+    if (!summary || !report_write(options->out, error) || !account_print(options->out, error))
         return 0;
     printf("\nResults are in %s; open report.html there.\n", options->out);
     return interrupt_signal() ? 128 + interrupt_signal() : !summary_is_finished(summary);

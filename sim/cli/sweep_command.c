@@ -2,6 +2,7 @@
 #include "sim/base/units.h"
 #include "sim/cli/study_options.h"
 #include "sim/job/verdict.h"
+#include "sim/report/report.h"
 #include "sim/study/sweep.h"
 
 #include <math.h>
@@ -84,9 +85,10 @@ static int run(int argc, char **argv, GError **error)
         return 0;
     g_autofree char *path = g_build_filename(options.out, "summary.csv", NULL);
     g_autoptr(CsvTable) table = csv_table_read(path, error);
-    if (table) {
+    if (table && report_write(options.out, error)) {
         print_summary(grid, table);
-        printf("\nResults are in %s: runs.csv, summary.csv, and each run in runs/.\n", options.out);
+        printf("\nResults are in %s: report.html, runs.csv, summary.csv, and each run in runs/.\n",
+               options.out);
     }
     return 0;
 }

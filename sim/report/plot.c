@@ -1,38 +1,49 @@
 #include "sim/report/plot.h"
 
-#include "sim/report/gnuplot.h"
-
 #include <math.h>
 
-enum { MOST_BUCKETS = 900, MOST_LABELLED_BANDS = 8, MOST_BANDS = 300, LONGEST_LABEL = 60 };
+enum { MOST_BUCKETS = 600, MOST_LABELLED_BANDS = 8, MOST_BANDS = 100, MOST_MARKED_POINTS = 30 };
 
-/* Okabe and Ito's colours, which readers with colour blindness can tell apart. */
-static const char *const colours[] = {"#0072b2", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#000000"};
-#define FAULT_COLOUR "#d55e00"
+static const char *const colours[] = {COLOUR_BLUE, COLOUR_ORANGE, COLOUR_GREEN, COLOUR_PINK,
+                                      COLOUR_SKY,  "#000000",     COLOUR_FAULT, "#999933"};
 
-/* gnuplot runs backticks and expands macros, so text reaches it only as these characters. */
-static char *harmless(const char *text)
+GArray *points_new(void)
 {
-    return g_strcanon(g_strndup(text, LONGEST_LABEL), G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS " _-.,:/()=+",
-                      '?');
+    return g_array_new(FALSE, FALSE, sizeof(Point));
 }
 
-static void append_point(GString *script, const Point *point)
+void points_add(GArray *points, double x, double y)
 {
-    if (isfinite(point->y))
-        g_string_append_printf(script, "%.9g %.9g\n", point->x, point->y);
-    else
-        g_string_append_c(script, '\n');
+    g_array_append_vals(points, &(Point){x, y}, 1);
+}
+
+int points_count_finite(const GArray *points)
+{
+    int count = 0;
+    for (guint i = 0; points && i < points->len; i++)
+        count += isfinite(g_array_index(points, Point, i).y) != 0;
+    return count;
+}
+
+static void add_point(Figure *figure, const Curve *curve, guint i)
+{
+    Point point = g_array_index(curve->points, Point, i);
+    if (isfinite(point.y))
+        figure_add(figure, "%.9g %.9g", point.x, point.y);
+    if (isfinite(point.y) && curve->lows)
+        figure_add(figure, " %.9g %.9g", g_array_index(curve->lows, Point, i).y,
+                   g_array_index(curve->highs, Point, i).y);
+    figure_add(figure, "\n");
 }
 
 /* A long curve keeps the ends and the extremes of each short stretch of x, so that no dip is lost. */
-static void append_points(GString *script, const GArray *array, double x_max)
+static void add_points(Figure *figure, const Curve *curve, double width)
 {
-    const Point *points = (const Point *)(const void *)array->data;
-    double width = x_max / MOST_BUCKETS;
-    for (guint first = 0, end; first < array->len; first = end) {
+    const Point *points = (const Point *)(const void *)curve->points->data;
+    guint count = curve->points->len;
+    for (guint first = 0, end; first < count; first = end) {
         guint low = first, high = first;
-        for (end = first + 1; end < array->len && points[end].x - points[first].x < width &&
+        for (end = first + 1; end < count && fabs(points[end].x - points[first].x) < width &&
                               !isfinite(points[end].y) == !isfinite(points[first].y);
              end++) {
             low = points[end].y < points[low].y ? end : low;
@@ -40,58 +51,60 @@ static void append_points(GString *script, const GArray *array, double x_max)
         }
         for (guint i = first; i < end; i++)
             if (i == first || i == low || i == high || i + 1 == end)
-                append_point(script, &points[i]);
+                add_point(figure, curve, i);
     }
 }
 
-static void append_bands(GString *script, const Plot *plot)
+/* More bands than MOST_BANDS would hide the curves; the recovery timeline shows them all. */
+static void add_bands(Figure *figure, const Plot *plot)
 {
-    for (int i = 0; i < MIN(plot->n_bands, MOST_BANDS); i++) {
+    for (int i = 0; i < plot->n_bands && plot->n_bands <= MOST_BANDS; i++) {
         const Band *band = &plot->bands[i];
-        g_string_append_printf(script,
-                               "set object rect from %.9g, graph 0 to %.9g, graph 1 behind fc '" FAULT_COLOUR
-                               "' fs transparent solid 0.1 noborder\n"
-                               "set arrow from %.9g, graph 0 to %.9g, graph 1 nohead lc '" FAULT_COLOUR "'\n",
-                               band->from, band->to, band->from, band->from);
-        g_autofree char *label = harmless(band->label);
+        figure_add(figure,
+                   "set object rect from %.9g, graph 0 to %.9g, graph 1 behind fc '" COLOUR_FAULT
+                   "' fs transparent solid %g noborder\n"
+                   "set arrow from %.9g, graph 0 to %.9g, graph 1 nohead lw 0.7 lc '" COLOUR_FAULT "'\n",
+                   band->from, band->to, plot->n_bands <= MOST_LABELLED_BANDS ? 0.1 : 0.03, band->from,
+                   band->from);
         if (plot->n_bands <= MOST_LABELLED_BANDS)
-            g_string_append_printf(
-                script, "set label '%s' at %.9g, graph 1 %s offset 0, %.1f tc '" FAULT_COLOUR "'\n", label,
-                band->from, band->from > 0.85 * plot->x_max ? "right" : "left", 0.6 + i % 2 * 0.9);
+            figure_add(figure, "set label %s at %.9g, graph 1 %s offset 0, %.1f tc '" COLOUR_FAULT "'\n",
+                       figure_quote(band->label).text, band->from,
+                       band->from > 0.85 * plot->x_max ? "right" : "left", 0.6 + i % 2 * 0.9);
     }
 }
 
-static char *script_of(const Plot *plot)
+static void add_curve(Figure *figure, const Plot *plot, int index)
 {
-    g_autofree char *x_label = harmless(plot->x_label);
-    g_autofree char *y_label = harmless(plot->y_label);
-    GString *script = g_string_new(NULL);
-    g_string_printf(
-        script,
-        "set terminal svg size 900,340 dynamic noenhanced font 'sans-serif,13'\n"
-        "set border 3 lc '#555555'; set tics nomirror out; set grid ytics lc '#dddddd' dt solid\n"
-        "set key below horizontal; set lmargin 12; set tmargin 2.5; set offsets 0, 0, graph 0.04, 0\n"
-        "set xlabel '%s'; set ylabel '%s'; set xrange [0:%.9g]; set yrange [%s:*]\n",
-        x_label, y_label, plot->x_max, plot->is_rate ? "0" : "*");
-    append_bands(script, plot);
+    const Curve *curve = &plot->curves[index];
+    bool is_reference = curve->colour == CURVE_REFERENCE;
+    const char *colour = is_reference ? COLOUR_GREY : colours[curve->colour % G_N_ELEMENTS(colours)];
+    const char *style = plot->is_rate                              ? "fsteps"
+                        : curve->points->len <= MOST_MARKED_POINTS ? "linespoints pt 7 ps 0.6"
+                                                                   : "lines";
+    figure_add(figure, "%s $curve%d using 1:2 with %s lw %g dt %d lc '%s' title %s", index ? "," : "plot",
+               index, style, is_reference ? 2.5 : 1.5, curve->dash + 1, colour,
+               figure_quote(curve->title).text);
+    if (points_count_finite(curve->lows))
+        figure_add(figure, ", $curve%d using 1:2:3:4 with yerrorbars ps 0 lc '%s' notitle", index, colour);
+}
+
+void plot_draw(const Plot *plot, Figure *figure)
+{
+    figure_add(figure,
+               "set grid ytics lc '#dddddd' dt solid; set lmargin 12; set rmargin 4; set tmargin %g\n"
+               "set xlabel %s; set ylabel %s; set xrange [%.9g:%.9g]; set yrange [%s:*]\n%s%s",
+               plot->n_bands ? 2.5 : 1, figure_quote(plot->x_label).text, figure_quote(plot->y_label).text,
+               plot->x_min, plot->x_max, plot->is_rate ? "0" : "*", plot->is_log_x ? "set logscale x\n" : "",
+               plot->is_log_y   ? "set logscale y\n"
+               : plot->is_log_x ? ""
+                                : "set offsets 0, 0, graph 0.04, 0\n");
+    add_bands(figure, plot);
     for (int i = 0; i < plot->n_curves; i++) {
-        g_string_append_printf(script, "$curve%d << END\n", i);
-        append_points(script, plot->curves[i].points, plot->x_max);
-        g_string_append(script, "END\n");
+        figure_add(figure, "$curve%d << END\n", i);
+        add_points(figure, &plot->curves[i], plot->is_log_x ? 0 : (plot->x_max - plot->x_min) / MOST_BUCKETS);
+        figure_add(figure, "END\n");
     }
-    for (int i = 0, n_coloured = 0; i < plot->n_curves; i++) {
-        const Curve *curve = &plot->curves[i];
-        g_autofree char *title = harmless(curve->title);
-        g_string_append_printf(
-            script, "%s $curve%d using 1:2 with %s lw %s lc '%s' title '%s'", i ? "," : "plot", i,
-            plot->is_rate ? "fsteps" : "lines", curve->is_reference ? "2.5" : "1.5",
-            curve->is_reference ? "#b0b0b0" : colours[n_coloured++ % G_N_ELEMENTS(colours)], title);
-    }
-    return g_string_free(g_string_append_c(script, '\n'), FALSE);
-}
-
-char *plot_svg(const Plot *plot, GError **error)
-{
-    g_autofree char *script = script_of(plot);
-    return gnuplot_svg(script, error);
+    for (int i = 0; i < plot->n_curves; i++)
+        add_curve(figure, plot, i);
+    figure_add(figure, "\n");
 }

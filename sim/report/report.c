@@ -1,164 +1,150 @@
 #include "sim/report/report.h"
 
-#include "sim/base/csv.h"
+#include "sim/base/error.h"
+#include "sim/job/folder.h"
 #include "sim/job/job.h"
 #include "sim/report/account.h"
-#include "sim/report/series.h"
+#include "sim/report/run_view.h"
+#include "sim/report/sweep/sweep_page.h"
 
 #include <math.h>
-#include <string.h>
 
-enum { MOST_EVENTS = 200, MOST_METRICS_PLOTTED = 6 };
+enum { MOST_EVENTS = 200, MOST_RUNS = 8 };
 
-static const char page_head[] =
-    "<!doctype html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n<title>Faultline report</title>\n"
-    "<meta name=\"viewport\" content=\"width=device-width\">\n<link rel=\"icon\" href=\"data:,\">\n<style>\n"
-    "body{font:15px/1.5 system-ui,sans-serif;color:#222;max-width:900px;margin:2em auto;padding:0 1em}\n"
-    "h1{margin-bottom:0} h2{font-size:1.1em;margin:1.6em 0 .3em} table{border-collapse:collapse}\n"
-    "td,th{text-align:left;vertical-align:top;padding:.1em 1.2em .1em 0} th,.time{white-space:nowrap}\n"
-    ".time{text-align:right;font-variant-numeric:tabular-nums} .fault{color:#b04a00}\n"
-    ".warning{background:#fff4d6;padding:.4em .8em} svg{width:100%;height:auto}\n</style>\n";
-
-typedef struct {
-    GString *html;
-    GPtrArray *series, *titles;
-    bool has_twin; /* it comes first */
-    CsvTable *faults;
-    double end_s;
-} Page;
-
-static void append_escaped(GString *html, const char *format, ...) G_GNUC_PRINTF(2, 3);
-
-static void append_escaped(GString *html, const char *format, ...)
+static void add_verdict(Page *page, const Account *account, const char *name)
 {
-    va_list arguments;
-    va_start(arguments, format);
-    g_autofree char *text = g_markup_vprintf_escaped(format, arguments);
-    va_end(arguments);
-    g_string_append(html, text);
+    page_add(page, "<h1>%s: %s</h1>\n<p>%s</p>\n", name, account->verdict, account->headline);
+    for (guint i = 0; i < account->warnings->len; i++)
+        page_add(page, "<p class=\"warning\">Warning: %s.</p>\n", (char *)account->warnings->pdata[i]);
 }
 
-static void append_summary(GString *html, const Account *account, const char *name)
+static const char *figure_text(const Account *account, const char *label)
 {
-    append_escaped(html, "<h1>%s: %s</h1>\n<p>%s</p>\n", name, account->verdict, account->headline);
-    for (guint i = 0; i < account->warnings->len; i++)
-        append_escaped(html, "<p class=\"warning\">Warning: %s.</p>\n", (char *)account->warnings->pdata[i]);
-    g_string_append(html, "<table>\n");
-    for (guint i = 0; i < account->figures->len; i++) {
-        const AccountLine *figure = &g_array_index(account->figures, AccountLine, i);
-        append_escaped(html, "<tr><th>%s<td>%s\n", figure->label, figure->text);
+    for (guint i = 0; i < account->figures->len; i++)
+        if (g_str_equal(g_array_index(account->figures, AccountLine, i).label, label))
+            return g_array_index(account->figures, AccountLine, i).text;
+    return "";
+}
+
+/* A column for each account, and a row for each figure that any of them has. */
+static void add_figure_rows(Page *page, const GPtrArray *accounts)
+{
+    g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
+    for (guint i = 0; i < accounts->len; i++) {
+        const GArray *figures = ((Account *)accounts->pdata[i])->figures;
+        for (guint j = 0; j < figures->len; j++) {
+            char *label = g_array_index(figures, AccountLine, j).label;
+            if (!g_hash_table_add(seen, label))
+                continue;
+            page_add(page, "\n<tr><th>%s", label);
+            for (guint column = 0; column < accounts->len; column++)
+                page_add(page, "<td>%s", figure_text(accounts->pdata[column], label));
+        }
     }
-    g_string_append(html, account->events->len ? "</table>\n<h2>What happened</h2>\n<table>\n" : "");
+}
+
+static void add_story(Page *page, const Account *account)
+{
+    if (!account->events->len)
+        return;
+    page_add(page, "<h2>What happened</h2>\n<div class=\"scroll\"><table>\n");
     for (guint i = 0; i < account->events->len; i++) {
         const AccountLine *event = &g_array_index(account->events, AccountLine, i);
-        append_escaped(html, "<tr class=\"%s\"><td class=\"time\">%.6f s<th>%s<td>%s\n",
-                       event->is_fault ? "fault" : "event", event->time_s, event->label, event->text);
+        page_add(page, "<tr class=\"%s\"><td class=\"time\">%.6f s<th>%s<td>%s\n",
+                 event->is_fault ? "fault" : "event", event->time_s, event->label, event->text);
     }
-    g_string_append(html, "</table>\n");
+    page_add(page, "</table></div>\n");
 }
 
-static bool add_series(Page *page, const char *folder, const char *title, GError **error)
+static void add_gap(Page *page, const char *what, GError **error)
 {
-    Series *series = series_read(folder, error);
-    if (!series)
-        return false;
-    g_ptr_array_add(page->series, series);
-    g_ptr_array_add(page->titles, g_strdup(title));
-    page->end_s = fmax(page->end_s, series->end_s);
-    return true;
+    page_add(page, "<p class=\"warning\">%s not drawn: %s</p>\n", what, (*error)->message);
+    g_clear_error(error);
 }
 
-static bool add_runs(Page *page, const char *const *folders, GError **error)
+static void add_details(Page *page, const RunView *run, double at_s)
 {
-    g_autofree char *twin = g_build_filename(folders[0], JOB_TWIN, NULL);
-    page->has_twin = add_series(page, twin, "healthy", NULL);
+    g_autoptr(GError) error = NULL;
+    timeline_figure_add(page, run);
+    if (!fabric_figure_add(page, run, at_s, &error))
+        add_gap(page, "The fabric is", &error);
+    if (!rank_figure_add(page, run, &error))
+        add_gap(page, "The ranks are", &error);
+}
+
+static void add_single(Page *page, const GPtrArray *views, const GPtrArray *accounts, double at_s)
+{
+    const RunView *run = views->pdata[views->len - 1];
+    add_verdict(page, accounts->pdata[0], "Verdict");
+    page_add(page, "<table>");
+    add_figure_rows(page, accounts);
+    page_add(page, "</table>\n");
+    add_story(page, accounts->pdata[0]);
+    curve_figures_add(page, views, run);
+    add_details(page, run, at_s);
+}
+
+static void add_comparison(Page *page, const GPtrArray *views, const GPtrArray *accounts, double at_s)
+{
+    RunView *const *runs = (RunView *const *)views->pdata + views->len - accounts->len;
+    page_add(page,
+             "<h1>%u runs compared</h1>\n<p>The healthy twin and the marked faults are those of %s.</p>\n"
+             "<table class=\"ruled\"><tr><th>",
+             accounts->len, runs[0]->title);
+    for (guint i = 0; i < accounts->len; i++)
+        page_add(page, "<td><b>%s</b><br>%s<br>%.6g s", runs[i]->title,
+                 ((Account *)accounts->pdata[i])->verdict, runs[i]->series->end_s);
+    add_figure_rows(page, accounts);
+    page_add(page, "</table>\n");
+    curve_figures_add(page, views, runs[0]);
+    for (guint i = 0; i < accounts->len; i++) {
+        g_free(page->suffix);
+        page->suffix = g_strdup_printf("-%u", i + 1);
+        add_verdict(page, accounts->pdata[i], runs[i]->title);
+        add_story(page, accounts->pdata[i]);
+        add_details(page, runs[i], at_s);
+    }
+}
+
+static bool add_runs(Page *page, const char *const *folders, double at_s, GError **error)
+{
+    if (g_strv_length((char **)folders) > MOST_RUNS)
+        return error_bad_input(error, "at most %d runs can be compared; 'faultline sweep' draws more",
+                               MOST_RUNS);
+    g_autoptr(GPtrArray) views = g_ptr_array_new_with_free_func((GDestroyNotify)run_view_free);
+    g_autoptr(GPtrArray) accounts = g_ptr_array_new_with_free_func((GDestroyNotify)account_free);
+    g_autofree char *twin_folder = g_build_filename(folders[0], JOB_TWIN, NULL);
+    RunView *twin = run_view_read(twin_folder, "healthy", NULL);
+    if (twin) {
+        twin->is_twin = true;
+        g_ptr_array_add(views, twin);
+    }
     for (const char *const *folder = folders; *folder; folder++) {
         g_autoptr(Account) account = account_read(*folder, MOST_EVENTS, error);
-        const char *title = folders[1] ? *folder : page->has_twin ? "faulty" : "this run";
-        if (!account || !add_series(page, *folder, title, error))
+        const char *title = folders[1] ? *folder : twin ? "faulty" : "this run";
+        RunView *run = account ? run_view_read(*folder, title, error) : NULL;
+        if (!run)
             return false;
-        append_summary(page->html, account, folders[1] ? *folder : "Verdict");
+        g_ptr_array_add(views, run);
+        g_ptr_array_add(accounts, g_steal_pointer(&account));
     }
+    (folders[1] ? add_comparison : add_single)(page, views, accounts, at_s);
     return true;
 }
 
-typedef const GArray *(*PointsOf)(const Series *series, const char *name);
-
-static const GArray *metric_points(const Series *series, const char *name)
+Page *report_page(const char *const *folders, double at_s, GError **error)
 {
-    return g_hash_table_lookup(series->metrics, name);
+    g_autoptr(Page) page = page_new();
+    g_autofree char *sweep_path = g_build_filename(folders[0], "summary.csv", NULL);
+    bool is_sweep = !folders[1] && g_file_test(sweep_path, G_FILE_TEST_EXISTS);
+    return (is_sweep ? sweep_page_add(page, sweep_path, error) : add_runs(page, folders, at_s, error))
+               ? g_steal_pointer(&page)
+               : NULL;
 }
 
-static const GArray *rate_points(const Series *series, const char *name)
+bool report_write(const char *folder, GError **error)
 {
-    return g_str_has_prefix(name, "samples") ? series->samples_per_s : series->steps_per_s;
-}
-
-static const GArray *step_points(const Series *series, const char *name G_GNUC_UNUSED)
-{
-    return series->steps;
-}
-
-static bool is_drawable(const GArray *points)
-{
-    int n_finite = 0;
-    for (guint i = 0; points && i < points->len && n_finite < 2; i++)
-        n_finite += isfinite(g_array_index(points, Point, i).y) != 0;
-    return n_finite == 2;
-}
-
-/* A figure that fails leaves a note in its place, since the rest of the page is still of use. */
-static bool append_figure(Page *page, const char *heading, const char *name, PointsOf points_of)
-{
-    g_autofree Curve *curves = g_new(Curve, page->series->len);
-    g_autofree Band *bands = g_new(Band, page->faults->n_rows);
-    Plot plot = {"simulated time (s)", name, page->end_s, points_of == rate_points, curves, 0, bands,
-                 page->faults->n_rows};
-    for (guint i = 0; i < page->series->len; i++) {
-        const GArray *points = points_of(page->series->pdata[i], name);
-        if (is_drawable(points))
-            curves[plot.n_curves++] = (Curve){page->titles->pdata[i], points, i == 0 && page->has_twin};
-    }
-    if (!plot.n_curves || !(page->end_s > 0))
-        return false;
-    for (int i = 0; i < plot.n_bands; i++)
-        bands[i] =
-            (Band){csv_table_text(page->faults, i, "kind"), csv_table_number(page->faults, i, "start_s"),
-                   fmin(page->end_s, csv_table_number(page->faults, i, "end_s"))};
-    append_escaped(page->html, "<h2>%s</h2>\n", heading);
-    g_autoptr(GError) error = NULL;
-    g_autofree char *svg = plot_svg(&plot, &error);
-    if (svg)
-        g_string_append(page->html, svg);
-    else
-        append_escaped(page->html, "<p class=\"warning\">%s</p>\n", error->message);
-    return true;
-}
-
-static void append_figures(Page *page)
-{
-    bool has_loss = append_figure(page, "Loss", "loss", metric_points);
-    if (!append_figure(page, "Throughput", "samples a second", rate_points))
-        append_figure(page, "Throughput", "steps a second", rate_points);
-    append_figure(page, "Progress", "step", step_points);
-    const GPtrArray *names = ((Series *)page->series->pdata[0])->metric_names;
-    for (guint i = 0, n_plotted = has_loss; i < names->len && n_plotted < MOST_METRICS_PLOTTED; i++)
-        if (strcmp(names->pdata[i], "loss") != 0)
-            n_plotted += append_figure(page, names->pdata[i], names->pdata[i], metric_points);
-}
-
-char *report_html(const char *const *folders, GError **error)
-{
-    g_autoptr(GString) html = g_string_new(page_head);
-    g_autoptr(GPtrArray) series = g_ptr_array_new_with_free_func((GDestroyNotify)series_free);
-    g_autoptr(GPtrArray) titles = g_ptr_array_new_with_free_func(g_free);
-    Page page = {html, series, titles};
-    g_autofree char *faults_path = g_build_filename(folders[0], "faults.csv", NULL);
-    g_autoptr(CsvTable) faults = add_runs(&page, folders, error) ? csv_table_read(faults_path, error) : NULL;
-    if (!faults)
-        return NULL;
-    page.faults = faults;
-    append_figures(&page);
-    g_string_append(html, "</html>\n");
-    return g_utf8_make_valid(html->str, -1);
+    g_autoptr(Page) page = report_page((const char *[]){folder, NULL}, NAN, error);
+    g_autofree char *html = page ? page_html(page) : NULL;
+    return html && folder_write(folder, "report.html", html, error);
 }

@@ -1,7 +1,11 @@
-/* One offline HTML page on a run, or on several laid over one another. */
+/* The page on a run, on several laid over one another, or on a sweep. */
 #pragma once
 
-#include <glib.h>
+#include "sim/report/page.h"
 
-/* `folders` is NULL-terminated; the faults marked are the first's. The caller frees the page. */
-char *report_html(const char *const *folders, GError **error);
+/* `folders` is NULL-terminated; the faults marked are the first's. The fabric is shown at `at_s`, or at a
+ * time of its own choice if that is NAN. */
+Page *report_page(const char *const *folders, double at_s, GError **error);
+
+/* Writes report.html in the folder of a run or a sweep. */
+bool report_write(const char *folder, GError **error);

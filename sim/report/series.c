@@ -26,14 +26,19 @@ static double number_in(const char *field)
     return number_parse(field, &value) ? value : NAN;
 }
 
-static GArray *points_new(void)
+static void metric_free(void *data)
 {
-    return g_array_new(FALSE, FALSE, sizeof(Point));
+    MetricSeries *metric = data;
+    g_array_unref(metric->by_time);
+    g_array_unref(metric->by_step);
+    g_free(metric);
 }
 
-static void add_point(GArray *points, double x, double y)
+static void add_value(MetricSeries *metric, double time_s, double step, double value)
 {
-    g_array_append_vals(points, &(Point){x, y}, 1);
+    points_add(metric->by_time, time_s, value);
+    if (!isnan(step))
+        points_add(metric->by_step, step, value);
 }
 
 static void add_rate(GArray *points, double time_s, double rate, double idle_until_s)
@@ -41,8 +46,8 @@ static void add_rate(GArray *points, double time_s, double rate, double idle_unt
     if (!isfinite(rate))
         return;
     if (!isnan(idle_until_s))
-        add_point(points, idle_until_s, 0);
-    add_point(points, time_s, rate);
+        points_add(points, idle_until_s, 0);
+    points_add(points, time_s, rate);
 }
 
 static bool check_width(int n_fields, GError **error)
@@ -65,8 +70,8 @@ static bool take_throughput(char **fields, int n_fields, int line G_GNUC_UNUSED,
     add_rate(series->samples_per_s, time_s, number_in(fields[SAMPLES_PER_S]), idle_until_s);
     add_rate(series->steps_per_s, time_s, 1 / step_time_s, idle_until_s);
     if (attempt != reader->attempt)
-        add_point(series->steps, time_s, NAN);
-    add_point(series->steps, time_s, number_in(fields[STEP]));
+        points_add(series->steps, time_s, NAN);
+    points_add(series->steps, time_s, number_in(fields[STEP]));
     reader->attempt = attempt;
     return true;
 }
@@ -82,16 +87,17 @@ static bool take_metric(char **fields, int n_fields, int line G_GNUC_UNUSED, voi
     if (!g_hash_table_contains(reader->positions, fields[METRIC])) {
         char *name = g_strdup(fields[METRIC]);
         g_ptr_array_add(reader->series->metric_names, name);
-        g_hash_table_insert(reader->series->metrics, name, points_new());
+        g_hash_table_insert(reader->series->metrics, name,
+                            g_memdup2(&(MetricSeries){points_new(), points_new()}, sizeof(MetricSeries)));
         g_hash_table_insert(reader->positions, name, g_new0(Position, 1));
     }
-    GArray *points = g_hash_table_lookup(reader->series->metrics, fields[METRIC]);
+    MetricSeries *metric = g_hash_table_lookup(reader->series->metrics, fields[METRIC]);
     Position *last = g_hash_table_lookup(reader->positions, fields[METRIC]);
     Position here = {number_in(fields[ATTEMPT]), number_in(fields[STEP])};
     if (here.attempt != last->attempt)
-        add_point(points, time_s, NAN);
+        add_value(metric, time_s, here.step, NAN);
     if (here.attempt != last->attempt || here.step != last->step)
-        add_point(points, time_s, number_in(fields[VALUE]));
+        add_value(metric, time_s, here.step, number_in(fields[VALUE]));
     *last = here;
     return true;
 }
@@ -107,7 +113,7 @@ Series *series_read(const char *folder, GError **error)
                        points_new(),
                        points_new(),
                        g_ptr_array_new_with_free_func(g_free),
-                       g_hash_table_new_full(g_str_hash, g_str_equal, NULL, (GDestroyNotify)g_array_unref)};
+                       g_hash_table_new_full(g_str_hash, g_str_equal, NULL, metric_free)};
     g_autoptr(GHashTable) positions = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, g_free);
     Reader reader = {series, 0, positions};
     g_autofree char *throughput = g_build_filename(folder, "throughput.csv", NULL);
@@ -118,9 +124,9 @@ Series *series_read(const char *folder, GError **error)
         return NULL;
     }
     if (!summary_is_finished(summary) && series->samples_per_s->len)
-        add_point(series->samples_per_s, series->end_s, 0);
+        points_add(series->samples_per_s, series->end_s, 0);
     if (!summary_is_finished(summary) && series->steps_per_s->len)
-        add_point(series->steps_per_s, series->end_s, 0);
+        points_add(series->steps_per_s, series->end_s, 0);
     return series;
 }
 

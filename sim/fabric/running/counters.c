@@ -9,7 +9,7 @@
 /* By default the interval grows with the time so far and with the number of rows, so that the size of the
  * file grows with the logarithm of the run's length. */
 #define SHORTEST_INTERVAL_S 0.01
-enum { SAMPLES_PER_AGE = 20, MOST_QUIET_ROWS = 4096, PORTS_READ_PER_ROW = 32, BYTES_PER_WORD = 4 };
+enum { SAMPLES_PER_AGE = 20, PORTS_READ_PER_ROW = 32 };
 
 static const char *const counter_names[COUNTER_COUNT] = {"PortXmitData",
                                                          "PortRcvData",

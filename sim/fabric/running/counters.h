@@ -7,6 +7,9 @@
 
 #include <jansson.h>
 
+/* A sample holds at most this many ports without an error. The data counters count words. */
+enum { MOST_QUIET_ROWS = 4096, BYTES_PER_WORD = 4 };
+
 typedef enum {
     PORT_XMIT_DATA,
     PORT_RCV_DATA,
