@@ -8,10 +8,11 @@
 /* Zeroed, it has seen nothing. */
 typedef struct {
     GArray *signatures;
-    guint next_review;       /* the count of calls at which the period is sought again */
-    guint period;            /* calls in an iteration; 0 while unknown */
-    guint pattern;           /* where one iteration's calls stand in `signatures` */
-    guint n_matched;         /* of the iteration under way */
+    guint next_review; /* the count of calls at which the period is sought again */
+    guint period;      /* calls in an iteration; 0 while unknown */
+    guint pattern;     /* where one iteration's calls stand in `signatures` */
+    guint n_matched;   /* of the iteration under way */
+    guint n_since_end;
     guint64 n_calls, n_ends; /* since the pattern was adopted */
 } Iterations;
 

@@ -73,6 +73,8 @@ static bool take_row(const char *const *texts, const double *numbers, void *atte
     TimingSample sample = {rank, (guint)whole(numbers[PATTERN]), numbers[OUTSIDE], numbers[CALLS]};
     g_array_append_val(attempt->samples, sample);
     g_array_set_size(attempt->ranks, MAX(attempt->ranks->len, (guint)rank + 1));
+    guint pattern =
+        numbers[ITERATIONS] > 0 && !is_final ? sample.pattern : attempt_rank(attempt, rank)->pattern;
     g_array_index(attempt->ranks, RankStanding, rank) =
         (RankStanding){g_intern_string(texts[NODE]),
                        numbers[TIME],
@@ -81,7 +83,10 @@ static bool take_row(const char *const *texts, const double *numbers, void *atte
                        numbers[LAST_BYTES],
                        numbers[COMMUNICATOR],
                        numbers[MEMBERS],
-                       numbers[SEQUENCE]};
+                       numbers[SEQUENCE],
+                       sample.outside_s,
+                       sample.n_calls,
+                       pattern};
     return true;
 }
 

@@ -23,6 +23,8 @@ typedef struct {
     const char *state; /* as the attempt ended: "finished", "outside" or a call; NULL if it did not say */
     const char *last_call;
     double last_bytes, communicator, n_members, sequence; /* the last two are NAN but in a collective */
+    double outside_s, n_calls;                            /* in its last window */
+    guint pattern;                                        /* of its last window of whole iterations */
 } RankStanding;
 
 typedef struct {

@@ -56,23 +56,12 @@ static void examine_error(const JobError *error, GArray *suspects)
     }
 }
 
-static bool told_of_its_end(const GArray *errors, int attempt, guint rank)
-{
-    g_autofree char *name = g_strdup_printf("rank%u", rank);
-    for (guint i = 0; i < errors->len; i++) {
-        const JobError *error = &g_array_index(errors, JobError, i);
-        if (error->attempt == attempt && g_str_equal(error->target, name))
-            return true;
-    }
-    return false;
-}
-
 /* A peer's failed connection can end the job before the launcher misses the node. */
-static void examine_silences(const AttemptTimings *attempt, const GArray *errors, GArray *suspects)
+static void examine_silences(const AttemptTimings *attempt, GArray *suspects)
 {
     g_autoptr(GHashTable) heard = g_hash_table_new(NULL, NULL);
     for (guint rank = 0; rank < attempt->ranks->len; rank++)
-        if (attempt_rank(attempt, rank)->state || told_of_its_end(errors, attempt->number, rank))
+        if (attempt_rank(attempt, rank)->state)
             g_hash_table_add(heard, (void *)attempt_rank(attempt, rank)->node);
     for (guint rank = 0; attempt->has_ended && rank < attempt->ranks->len; rank++) {
         const RankStanding *standing = attempt_rank(attempt, rank);
@@ -90,5 +79,5 @@ void deaths_examine(const GPtrArray *attempts, const GArray *errors, GArray *sus
     for (guint i = 0; i < errors->len; i++)
         examine_error(&g_array_index(errors, JobError, i), suspects);
     for (guint i = 0; i < attempts->len; i++)
-        examine_silences(attempts->pdata[i], errors, suspects);
+        examine_silences(attempts->pdata[i], suspects);
 }

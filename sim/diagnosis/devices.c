@@ -11,7 +11,8 @@
 #define MAD_TO_DEVIATION 1.4826
 #define LEAST_NOISE 0.002
 #define UNEVEN_LOG_RATIO 0.085
-#define LEAST_COST_SHARE 0.02 /* of the elapsed time */
+#define LEAST_COST_SHARE 0.02     /* of the elapsed time */
+#define LEAST_UNSTEADY_SHARE 0.25 /* without iterations, a shorter excess may be a burst of requests */
 #define PAUSE_ITERATIONS 5.0
 #define LEAST_PAUSE_S 0.5
 enum { EARLY_WINDOWS = 5, RANKS_PER_UNEVEN = 4, LEAST_CALLS_AS_WORK = 6 };
@@ -172,7 +173,10 @@ static bool find_slowness(const Profile *profile, int rank, double noise, Excess
         outside_s += row_of(profile, profile->outside_s, rank)[i];
     double elapsed_s = attempt_steady(profile->attempt, excess->last)->end_s -
                        attempt_steady(profile->attempt, excess->first)->start_s;
-    return outside_s * (1 - 1 / excess->ratio) >= LEAST_COST_SHARE * elapsed_s;
+    const AttemptTimings *attempt = profile->attempt;
+    double whole_s = attempt_end_s(attempt) - attempt_steady(attempt, 0)->start_s;
+    return (attempt->has_iterations || elapsed_s >= LEAST_UNSTEADY_SHARE * whole_s) &&
+           outside_s * (1 - 1 / excess->ratio) >= LEAST_COST_SHARE * elapsed_s;
 }
 
 /* The rank's only long pause. Those that recur, and those of rank 0, are taken for checkpoints. */

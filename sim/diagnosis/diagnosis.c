@@ -13,29 +13,6 @@
 
 #define LEAST_UNEXPLAINED 1.12 /* above FALCON's 10%, since no second sign confirms it */
 
-static void find_changes(const AttemptTimings *attempt, ChangeMethod method, Diagnosis *diagnosis)
-{
-    g_autoptr(ChangeDetector) detector = change_detector_new(method);
-    GArray *changes = diagnosis->changes;
-    guint n_earlier = changes->len, n_windows = attempt->has_iterations ? attempt->steady->len : 0;
-    for (guint i = 0; i < n_windows; i++) {
-        const TimingWindow *window = attempt_steady(attempt, i);
-        diagnosis->n_iterations += window->n_iterations;
-        Change change;
-        if (!change_detector_add(detector, window_iteration_s(window), &change))
-            continue;
-        PaceChange pace = {attempt_steady(attempt, change.first)->start_s,
-                           window->end_s,
-                           attempt_steady(attempt, n_windows - 1)->end_s,
-                           change.before_s,
-                           change.after_s,
-                           attempt_steady(attempt, 0)->start_s};
-        if (changes->len > n_earlier)
-            g_array_index(changes, PaceChange, changes->len - 1).end_s = pace.start_s;
-        g_array_append_val(changes, pace);
-    }
-}
-
 static void blame_slowdown(const PaceChange *change, const PortCounters *counters, GArray *suspects)
 {
     const PortHistory *port =
@@ -96,13 +73,13 @@ Diagnosis *diagnosis_new(const char *folder, ChangeMethod method, GError **error
     if (!errors || !check_holds_evidence(folder, attempts, counters, errors, error))
         return NULL;
     g_autoptr(Diagnosis) diagnosis = g_new(Diagnosis, 1);
-    *diagnosis = (Diagnosis){suspects_new(), g_array_new(false, false, sizeof(PaceChange)),
-                             .n_ports = (int)counters->ports->len, .has_timings = attempts->len > 0};
+    *diagnosis =
+        (Diagnosis){suspects_new(), pace_find_changes(attempts, method), pace_count_iterations(attempts),
+                    .n_ports = (int)counters->ports->len, .has_timings = attempts->len > 0};
     GArray *suspects = diagnosis->suspects;
     links_examine(counters, suspects);
     deaths_examine(attempts, errors, suspects);
     for (guint i = 0; i < attempts->len; i++) {
-        find_changes(attempts->pdata[i], method, diagnosis);
         devices_examine(attempts->pdata[i], suspects);
         traffic_examine(counters, attempts->pdata[i], suspects);
         hangs_examine(attempts->pdata[i], errors, suspects);

@@ -2,15 +2,8 @@
  * recovery.csv, stdout.log and ports.csv. */
 #pragma once
 
-#include "sim/detection/change_points.h"
+#include "sim/diagnosis/pace.h"
 #include "sim/diagnosis/suspects.h"
-
-typedef struct {
-    double start_s, detected_s;
-    double end_s; /* of the next change, or of the last iteration */
-    double before_s, after_s;
-    double attempt_start_s;
-} PaceChange;
 
 typedef struct {
     GArray *suspects; /* best first */

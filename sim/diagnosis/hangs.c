@@ -86,32 +86,67 @@ static const char *call_of(const RankStanding *rank, const char *within)
     return g_intern_string(key);
 }
 
-/* First a rank whose call differs from the rest of the same collective, then one in a call that no other rank
- * is in. Of two that differ, the one whose call is rarer in the job. */
+static const char *peers_of(const RankStanding *rank)
+{
+    g_autofree char *key = g_strdup_printf("pattern %u", rank->pattern);
+    return g_intern_string(key);
+}
+
+static bool stands_alone(GHashTable *counts, const RankStanding *rank, const char *group, int least_size)
+{
+    return count_of(counts, group) >= least_size && count_of(counts, call_of(rank, group)) == 1;
+}
+
+static const char *count_key(const RankStanding *rank, double n_calls)
+{
+    g_autofree char *key = g_strdup_printf("%s after %.0f", call_of(rank, peers_of(rank)), n_calls);
+    return g_intern_string(key);
+}
+
+/* All its peers that wait in the same call have made one call more on the way. */
+static bool is_a_call_short(GHashTable *counts, const RankStanding *rank)
+{
+    int n_others = count_of(counts, call_of(rank, peers_of(rank))) - 1;
+    return waits_in_collective(rank) && n_others >= 2 &&
+           count_of(counts, count_key(rank, rank->n_calls + 1)) == n_others;
+}
+
+/* Above all a rank whose call differs from the rest of the same collective, then one that has left a call
+ * out, then one in a call that none of its peers is in. */
+static int oddness_of(GHashTable *counts, const RankStanding *rank)
+{
+    if (waits_in_collective(rank) && stands_alone(counts, rank, meeting_of(rank), 2))
+        return 3;
+    if (is_a_call_short(counts, rank))
+        return 2;
+    bool is_alone = stands_alone(counts, rank, peers_of(rank), 3) ||
+                    stands_alone(counts, rank, g_intern_string("job"), 1);
+    return is_alone && (waits_in_collective(rank) || is_in_state(rank, "MPI_Finalize"));
+}
+
+/* Of two that are equally odd, the one that has computed more has left a call out. */
 static int find_odd_rank(const AttemptTimings *attempt)
 {
     g_autoptr(GHashTable) counts = g_hash_table_new(NULL, NULL);
     for (guint i = 0; i < attempt->ranks->len; i++) {
         const RankStanding *rank = attempt_rank(attempt, i);
+        const char *groups[] = {g_intern_string("job"), peers_of(rank), meeting_of(rank)};
         if (waits(rank))
-            count_up(counts, call_of(rank, ""));
-        if (waits_in_collective(rank)) {
-            count_up(counts, meeting_of(rank));
-            count_up(counts, call_of(rank, meeting_of(rank)));
+            count_up(counts, count_key(rank, rank->n_calls));
+        for (int group = 0; group < (waits_in_collective(rank) ? 3 : waits(rank) ? 2 : 0); group++) {
+            count_up(counts, groups[group]);
+            count_up(counts, call_of(rank, groups[group]));
         }
     }
-    int odd = NONE;
-    double most = 0;
+    int odd = NONE, most = 0;
     for (guint i = 0; i < attempt->ranks->len; i++) {
         const RankStanding *rank = attempt_rank(attempt, i);
-        if (!waits_in_collective(rank) && !is_in_state(rank, "MPI_Finalize"))
-            continue;
-        int n_alike = count_of(counts, call_of(rank, ""));
-        bool dissents = waits_in_collective(rank) && count_of(counts, meeting_of(rank)) > 1 &&
-                        count_of(counts, call_of(rank, meeting_of(rank))) == 1;
-        double oddness = dissents || n_alike == 1 ? dissents + 1.0 / n_alike : 0;
-        odd = oddness > most ? (int)i : odd;
-        most = fmax(most, oddness);
+        int oddness = oddness_of(counts, rank);
+        if (oddness > most ||
+            (most && oddness == most && rank->outside_s > attempt_rank(attempt, odd)->outside_s)) {
+            odd = (int)i;
+            most = oddness;
+        }
     }
     return odd;
 }
@@ -129,8 +164,7 @@ static bool blame_mismatch(const AttemptTimings *attempt, GArray *suspects)
                               rank->last_call, rank->last_bytes, rank->sequence, rank->n_members)
             : g_strdup(rank->state);
     suspects_add(suspects, hang_of(attempt, target, "mismatched-collective"),
-                 "Rank %d on %s waits in %s, and the other members are in other calls.", odd, rank->node,
-                 call);
+                 "Rank %d on %s waits in %s, out of step with the other ranks.", odd, rank->node, call);
     return true;
 }
 

@@ -115,3 +115,21 @@ Test(diagnosis, bad_input_is_explained)
     write_file("timings.csv", "time_s;attempt\n1;1\n");
     assert_contains(RUN_FAULTLINE("diagnose", ".").err, "timings.csv:1");
 }
+
+Test(diagnosis, the_benchmark_scores_a_command_on_a_copy_without_the_truth)
+{
+    write_file("always.sh", "ls \"$1\" > seen\necho '{\"suspects\": [{\"target\": \"nobody\"}]}'\n");
+    assert_status(RUN_FAULTLINE("score", "--runs", "10", "--seed", "7", "-j", "1", "--detector",
+                                "sh always.sh", "--out", "scores"),
+                  0);
+    cr_assert_str_eq(read_file("seen"), "ports.csv\nrecovery.csv\nstdout.log\ntimings.csv\n");
+    CsvTable *scores = result_table("scores", "scores.csv");
+    int yours = find_row(scores, "detector", "yours"), ours = find_row(scores, "detector", "diagnose");
+    cr_assert_eq(csv_table_number(scores, yours, "false_alarms"), 1);
+    cr_assert_float_eq(csv_table_number(scores, yours, "precision"), 0.7, 1e-9);
+    cr_assert_eq(csv_table_number(scores, yours, "first_right"), 0);
+    cr_assert_eq(csv_table_number(scores, ours, "false_alarms"), 0);
+    cr_assert_eq(csv_table_number(scores, ours, "first_right"), 1);
+    assert_contains(RUN_FAULTLINE("score", "--runs", "1", "--detector", "true", "--out", "other").err,
+                    "must print JSON");
+}

@@ -91,9 +91,15 @@ void timings_note_exchange(const Request *request, int peer, size_t size_bytes)
             ->n_members = 0;
 }
 
+/* A rank that an error aborted in its own call has its last word; one that was killed has none. */
+static bool has_aborted(const Rank *rank)
+{
+    return rank->life == RANK_DEAD && !rank->blocked && rank->call;
+}
+
 static void append_standing(GString *row, const Rank *rank, const Tally *tally)
 {
-    bool waits = rank->blocked && rank_is_settled(rank) && rank->call;
+    bool waits = has_aborted(rank) || (rank->blocked && rank_is_settled(rank) && rank->call);
     g_string_append(row, rank->life == RANK_FINISHED ? "finished" : waits ? rank->call : "outside");
     if (!waits || !tally->last_call) {
         g_string_append(row, "\t\t\t\t\t");
@@ -107,7 +113,6 @@ static void append_standing(GString *row, const Rank *rank, const Tally *tally)
         g_string_append_c(row, '\t');
 }
 
-/* A dead rank reports nothing. */
 static void write_window(bool is_last)
 {
     g_autofree char *shared =
@@ -115,7 +120,7 @@ static void write_window(bool is_last)
                         window.n_iterations, iterations.period);
     g_autoptr(GString) row = g_string_new(NULL);
     for (Rank *rank = world.ranks; rank < world.ranks + world.n_ranks; rank++) {
-        if (rank->life == RANK_DEAD)
+        if (rank->life == RANK_DEAD && !(is_last && has_aborted(rank)))
             continue;
         Tally *tally = &tallies[rank->index];
         rank_account(rank);
