@@ -3,8 +3,13 @@
  * fail. */
 #include "fault-models/synthesis/trace.h"
 
+#include "sim/base/error.h"
+
 #include <gsl/gsl_randist.h>
 #include <math.h>
+#include <sys/stat.h>
+
+enum { MOST_MEBIBYTES = 256 };
 
 /* A crash with no length would reboot. */
 #define TRACE_FOR_EVER_S 1e18
@@ -55,6 +60,10 @@ static void deal_outages(const GArray *outages, int n_machines, const PartNames 
 static bool read_trace(const Trace *trace, const PartNames *names, gsl_rng *random, GPtrArray *out,
                        GError **error)
 {
+    struct stat file;
+    if (stat(trace->path, &file) == 0 && file.st_size > (off_t)MOST_MEBIBYTES << 20)
+        return error_bad_input(error, "%s holds over %d MiB, which is the limit", trace->path,
+                               MOST_MEBIBYTES);
     int format = trace->format != PARAM_UNSET                                        ? trace->format
                  : g_regex_match_simple("(?i)\\.json$", trace->path, G_REGEX_RAW, 0) ? FORMAT_INFINITEHBD
                                                                                      : FORMAT_TABLE;

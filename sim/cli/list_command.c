@@ -12,12 +12,36 @@ static const char *const type_names[] = {
     [PARAM_LIST] = "list",       [PARAM_MAP] = "map",
 };
 
+static gboolean as_markdown;
+
+static void print_table_row(const char *key, const char *type, const Param *param)
+{
+    g_autoptr(GString) row = g_string_new(NULL);
+    g_string_printf(row, "`%s`\t%s\t", key, type);
+    if (param->fallback)
+        g_string_append_printf(row, "`%s`", param->fallback);
+    g_string_append_printf(row, "%s\t%s", param->required ? "required" : "", param->help);
+    g_string_replace(row, "|", "\\|", 0);
+    g_string_replace(row, "\t", " | ", 0);
+    printf("| %s |\n", row->str);
+}
+
+static void begin_table(const Param *params)
+{
+    if (as_markdown && params && params->key)
+        puts("\n| Key | Takes | Default | Meaning |\n|---|---|---|---|");
+}
+
 static void print_params(const char *section, const Param *params)
 {
     for (const Param *param = params; param && param->key; param++) {
         g_autofree char *key = section ? g_strjoin(".", section, param->key, NULL) : g_strdup(param->key);
         g_autofree char *type = param->type == PARAM_CHOICE ? g_strjoinv("|", (char **)param->choices)
                                                             : g_strdup(type_names[param->type]);
+        if (as_markdown) {
+            print_table_row(key, type, param);
+            continue;
+        }
         printf("    %-26s %s (%s%s%s)\n", key, param->help, type,
                param->required   ? "; required"
                : param->fallback ? "; default "
@@ -28,26 +52,51 @@ static void print_params(const char *section, const Param *params)
 
 static void list_keys(void)
 {
-    for (const Section *section = scenario_sections; section->params; section++)
+    if (as_markdown)
+        puts("# Scenario keys\n\nMade by `faultline list keys --markdown`. [Scenarios](scenarios.md) "
+             "explains the "
+             "file and its units.\nEach entry of `faults` takes [its own keys](fault-keys.md).");
+    for (const Section *section = scenario_sections; section->params; section++) {
+        if (as_markdown &&
+            (section == scenario_sections || g_strcmp0(section->name, section[-1].name) != 0)) {
+            printf("\n## %s\n", section->name ? section->name : "At the top");
+            begin_table(section->params);
+        }
         print_params(section->name, section->params);
-    puts("\n'faultline list faults' shows the keys of each entry of `faults`.");
+    }
+    if (!as_markdown)
+        puts("\n'faultline list faults' shows the keys of each entry of `faults`.");
 }
 
-static void list_faults(void)
+static void print_fault(const FaultModel *model)
 {
     static const char *const targets[PART_KIND_COUNT] = {
         [PART_FABRIC] = "none (all)", [PART_LINK] = "link", [PART_SWITCH] = "switch",
         [PART_NODE] = "node",         [PART_HCA] = "hca",   [PART_RANK] = "rank"};
-    for (const FaultModel *const *model = fault_models(); *model; model++) {
-        printf("%s\n    %s\n    %-26s", (*model)->name, (*model)->help, "targets:");
-        for (int kind = 0, count = 0; kind < PART_KIND_COUNT; kind++)
-            if ((*model)->targets & TARGET(kind))
-                printf("%s %s", count++ ? "," : "", targets[kind]);
-        putchar('\n');
-        print_params(NULL, (*model)->params);
-        putchar('\n');
-    }
-    puts("Every fault");
+    if (as_markdown)
+        printf("## %s\n\n%s. Targets:", model->name, model->help);
+    else
+        printf("%s\n    %s\n    %-26s", model->name, model->help, "targets:");
+    for (int kind = 0, count = 0; kind < PART_KIND_COUNT; kind++)
+        if (model->targets & TARGET(kind))
+            printf("%s %s", count++ ? "," : "", targets[kind]);
+    puts(as_markdown ? "." : "");
+    begin_table(model->params);
+    print_params(NULL, model->params);
+    putchar('\n');
+}
+
+static void list_faults(void)
+{
+    if (as_markdown)
+        puts("# Fault keys\n\nMade by `faultline list faults --markdown`. Each kind also takes the keys of "
+             "[every "
+             "fault](#every-fault).\nThe models are in [network faults](network-faults.md) and [faults of "
+             "nodes, ranks and MPI calls](faults.md).\n");
+    for (const FaultModel *const *model = fault_models(); *model; model++)
+        print_fault(*model);
+    puts(as_markdown ? "## Every fault" : "Every fault");
+    begin_table(fault_spec_params);
     print_params(NULL, fault_spec_params);
 }
 
@@ -91,25 +140,31 @@ static void list_workloads(void)
 static const struct {
     const char *name;
     void (*print)(void);
-} topics[] = {{"faults", list_faults},
+    bool has_markdown;
+} topics[] = {{"faults", list_faults, true},
               {"platforms", list_platforms},
               {"collectives", list_collectives},
               {"workloads", list_workloads},
-              {"keys", list_keys}};
+              {"keys", list_keys, true}};
 
 static int run(int argc, char **argv, GError **error)
 {
-    if (!command_parse(&list_command, NULL, NULL, &argc, &argv, error))
+    const GOptionEntry entries[] = {{"markdown", 0, 0, G_OPTION_ARG_NONE, &as_markdown,
+                                     "Print faults or keys as a page of the manual", NULL},
+                                    {0}};
+    if (!command_parse(&list_command, entries, NULL, &argc, &argv, error))
         return 0;
     if (argc != 2)
         return error_bad_input(error, "name one of %s", list_command.arguments);
     const char *names[G_N_ELEMENTS(topics) + 1] = {0};
     for (size_t i = 0; i < G_N_ELEMENTS(topics); i++) {
         names[i] = topics[i].name;
-        if (strcmp(names[i], argv[1]) == 0) {
-            topics[i].print();
-            return 0;
-        }
+        if (strcmp(names[i], argv[1]) != 0)
+            continue;
+        if (as_markdown && !topics[i].has_markdown)
+            return error_bad_input(error, "--markdown goes only with faults or keys");
+        topics[i].print();
+        return 0;
     }
     return error_unknown(error, "list", argv[1], names);
 }

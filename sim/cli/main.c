@@ -1,6 +1,7 @@
 #include "sim/base/error.h"
 #include "sim/cli/command.h"
 
+#include <errno.h>
 #include <locale.h>
 #include <stdio.h>
 #include <string.h>
@@ -51,6 +52,8 @@ int main(int argc, char **argv)
     }
     g_autoptr(GError) error = NULL;
     int status = dispatch(argc - 1, argv + 1, &error);
+    if (!error && (fflush(stdout) != 0 || ferror(stdout)))
+        error_simulator(&error, "cannot write the standard output: %s", g_strerror(errno));
     if (!error)
         return status;
     fflush(stdout);

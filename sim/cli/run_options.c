@@ -47,13 +47,21 @@ static GOptionGroup *group_new(RunOptions *options, gboolean *no_baseline)
     return group;
 }
 
+/* GLib would read -j4 as two options, and give the next argument to -j. */
+static char *spell_out(char *argument)
+{
+    if (!g_regex_match_simple("^-[nj][0-9]+$", argument, G_REGEX_RAW, 0))
+        return argument;
+    g_autofree char *spelt = g_strconcat(argument[1] == 'n' ? "--ranks=" : "--jobs=", argument + 2, NULL);
+    return (char *)g_intern_string(spelt);
+}
+
 bool run_options_parse(RunOptions *options, const Command *command, const GOptionEntry *entries, int argc,
                        char **argv, GError **error)
 {
-
     int n_own = 0;
-    while (n_own < argc && strcmp(argv[n_own], "--") != 0)
-        n_own++;
+    for (; n_own < argc && strcmp(argv[n_own], "--") != 0; n_own++)
+        argv[n_own] = spell_out(argv[n_own]);
     if (n_own + 1 == argc)
         return error_bad_input(error, "a program must follow '--'");
     options->request.program = n_own < argc ? g_strdupv(argv + n_own + 1) : NULL;

@@ -91,6 +91,8 @@ static bool spawn(EngineProcess *engine, const char *const *arguments, const cha
     /* GLib's slice allocator reads the clock under a lock, and a rank that reads the clock may yield to
      * another. */
     g_auto(GStrv) environment = g_environ_setenv(g_get_environ(), "G_SLICE", "always-malloc", TRUE);
+    /* A program that adopts the user's locale would print its metrics with a decimal comma. */
+    environment = g_environ_setenv(environment, "LC_ALL", "C.UTF-8", TRUE);
     /* Thousands of ranks free their requests together; malloc's own cache holds seven of a size. */
     environment = g_environ_setenv(environment, "GLIBC_TUNABLES", "glibc.malloc.tcache_count=2048", FALSE);
     bool is_started = g_spawn_async_with_pipes_and_fds(
