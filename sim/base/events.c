@@ -3,6 +3,8 @@
  * three times before it fires. Buckets keep their order, so ties need no counter. */
 #include "sim/base/events.h"
 
+#include "sim/base/prefetch.h"
+
 #include <glib.h>
 #include <math.h>
 
@@ -157,8 +159,8 @@ static inline Timer *advance(TimerQueue *queue, Bucket *bucket, uint64_t key)
             continue;
         insert(queue, *entry);
         /* These fire next, and their owners mostly lie around them. */
-        for (int line = -2; length <= FEW && line <= 3; line++)
-            __builtin_prefetch((const char *)entry->timer + 64 * line);
+        if (length <= FEW)
+            prefetch(entry->timer, -256, 256);
     }
     return queue->buckets[DUE].entries[queue->n_due_fired++].timer;
 }

@@ -1,5 +1,6 @@
 #include "sim/mpi/core/scheduler.h"
 
+#include "sim/base/prefetch.h"
 #include "sim/mpi/core/ending.h"
 #include "sim/mpi/core/guard.h"
 #include "sim/mpi/core/world.h"
@@ -10,19 +11,12 @@
 static Rank *first_ready, *last_ready;
 static int n_joined;
 
-static inline void prefetch(const void *start, int first_line, int end_line)
-{
-    for (int line = first_line; line < end_line; line++)
-        __builtin_prefetch((const char *)start + 64 * line, 1);
-}
-
-/* A switch follows a chain of pointers through memory that has gone cold. Asking for all of it now overlaps
- * the waits. */
+/* What SimGrid and the rank touch first in a switch. */
 static void warm_up(const Rank *rank)
 {
-    prefetch(rank->parked_frame, -12, 12);
-    prefetch(rank->actor, -6, 2);
-    prefetch(rank->semaphore, -1, 2);
+    prefetch(rank->parked_frame, -768, 768);
+    prefetch(rank->actor, -384, 128);
+    prefetch(rank->semaphore, -64, 128);
     prefetch(rank->comms, 0, 1);
     prefetch(rank->process, 0, 1);
 }

@@ -1,6 +1,7 @@
 #include "sim/mpi/messages/executor.h"
 
 #include "collectives/offload.h"
+#include "sim/base/prefetch.h"
 #include "sim/mpi/core/world.h"
 #include "sim/mpi/messages/interceptor.h"
 #include "sim/mpi/messages/shortcuts/choice.h"
@@ -25,6 +26,7 @@ static void post_done(Post *post)
         return;
     }
     execution->request->step = MAX(execution->request->step, post->step);
+    prefetch(lane->round.steps, 0, 192);
     if (execution->convoy)
         convoy_note_done(lane, post);
     if (--lane->n_open == 0)
@@ -108,6 +110,17 @@ bool lane_load_round(Lane *lane, int index)
     return lane->execution->algorithm->round(&lane->execution->call, lane->index, index, &lane->round);
 }
 
+static void make_room_for_posts(Lane *lane)
+{
+    int n_needed = 0;
+    for (int i = 0; i < lane->round.length; i++)
+        n_needed += lane->round.steps[i].kind == STEP_SEND || lane->round.steps[i].kind == STEP_RECEIVE;
+    if (n_needed <= lane->posts_room)
+        return;
+    lane->posts = g_renew(LanePost, lane->posts == lane->pair ? NULL : lane->posts, n_needed);
+    lane->posts_room = n_needed;
+}
+
 /* A lane holds one count in `n_open` for itself while it posts, since a post can end at once. */
 static void advance(Lane *lane)
 {
@@ -125,8 +138,7 @@ static void advance(Lane *lane)
             return;
         }
         if (lane->round.length > lane->posts_room) {
-            lane->posts_room = lane->round.length;
-            lane->posts = g_renew(LanePost, lane->posts, lane->posts_room);
+            make_room_for_posts(lane);
         }
         lane->n_open = 1;
         open_posts(lane, STEP_RECEIVE);
@@ -156,6 +168,8 @@ void execution_start(Execution *execution)
     for (int i = 0; i < n_lanes && !execution->stopped; i++) {
         execution->lanes[i].execution = execution;
         execution->lanes[i].index = i;
+        execution->lanes[i].posts = execution->lanes[i].pair;
+        execution->lanes[i].posts_room = G_N_ELEMENTS(execution->lanes[i].pair);
         advance(&execution->lanes[i]);
     }
     if (--execution->n_running == 0)
@@ -176,7 +190,8 @@ void execution_clear(Execution *execution)
 {
     for (int i = 0; i < execution->n_lanes; i++) {
         g_free(execution->lanes[i].round.steps);
-        g_free(execution->lanes[i].posts);
+        if (execution->lanes[i].posts != execution->lanes[i].pair)
+            g_free(execution->lanes[i].posts);
     }
     if (execution->n_lanes > 1)
         g_free(execution->lanes);

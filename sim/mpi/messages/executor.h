@@ -21,6 +21,7 @@ typedef struct Lane {
     Round round;
     LanePost *posts;
     int n_posts, posts_room;
+    LanePost pair[2]; /* serves as `posts` for most rounds */
 } Lane;
 
 /* Its owner sets the fields down to `finished`, and zeroes the rest. */

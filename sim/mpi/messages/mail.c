@@ -1,6 +1,7 @@
 #include "sim/mpi/messages/mail.h"
 
 #include "collectives/offload.h"
+#include "sim/base/prefetch.h"
 #include "sim/mpi/core/failures.h"
 #include "sim/mpi/core/guard.h"
 #include "sim/mpi/core/world.h"
@@ -8,10 +9,19 @@
 #include <mpi.h>
 
 /* A sender that gets this far ahead of a connection waits for it, as with a full send queue. */
-enum { SEND_QUEUE_DEPTH = 256, MOST_ERRORS_RECORDED = 16, LARGEST_KEPT_COPY = 16384 };
+enum {
+    SEND_QUEUE_DEPTH = 256,
+    MOST_ERRORS_RECORDED = 16,
+    LARGEST_KEPT_COPY = 16384,
+    PREFETCHED_BYTES = 1024
+};
 
 struct Message {
-    union { Envelope envelope; Slip slip; Message *next_spare; };
+    union {
+        Envelope envelope;
+        Slip slip;
+        Message *next_spare;
+    };
     bool is_unasked; /* it waits in a mailbox */
     int step;
     int sender, receiver;
@@ -210,9 +220,23 @@ static void announce(Message *message)
         mail_admit(message);
 }
 
+/* A post lies at the end of its request. */
+static inline void prefetch_owner(const void *post)
+{
+    if (post)
+        prefetch(post, -640, 384);
+}
+
 static void transfer_arrived(Transfer *transfer)
 {
     Message *message = OWNER_OF(transfer, Message, transfer);
+    Mailbox *box = mailbox_of(message->receiver);
+    prefetch(&world.ranks[message->receiver], 0, 1);
+    if (message->data)
+        prefetch(message->data, 0, (ptrdiff_t)MIN(transfer->size_bytes, PREFETCHED_BYTES));
+    prefetch_owner(transfer->cargo == CARGO_BULK ? (void *)message->receive : box->receives.only_bin);
+    if (transfer->cargo == CARGO_BULK)
+        prefetch_owner(message->send);
     if (transfer->cargo == CARGO_REPLY) {
         dispatch(message, CARGO_BULK);
         return;
