@@ -29,10 +29,16 @@ static int whole(double number)
     return (int)fmin(number, G_MAXINT / 2.0);
 }
 
-static AttemptTimings *attempt_for(GPtrArray *attempts, int number)
+static bool has_moved(const AttemptTimings *attempt, guint rank, const char *node)
+{
+    const char *known = rank < attempt->ranks->len ? attempt_rank(attempt, rank)->node : NULL;
+    return known && !g_str_equal(known, node);
+}
+
+static AttemptTimings *attempt_for(GPtrArray *attempts, int number, int rank, const char *node)
 {
     AttemptTimings *last = attempts->len ? attempts->pdata[attempts->len - 1] : NULL;
-    if (last && last->number == number)
+    if (last && last->number == number && !has_moved(last, rank, node))
         return last;
     last = g_new(AttemptTimings, 1);
     *last = (AttemptTimings){number,
@@ -53,7 +59,8 @@ static TimingWindow *last_window(const AttemptTimings *attempt)
 
 static bool take_row(const char *const *texts, const double *numbers, void *attempts, GError **error)
 {
-    AttemptTimings *attempt = attempt_for(attempts, whole(numbers[ATTEMPT]));
+    AttemptTimings *attempt =
+        attempt_for(attempts, whole(numbers[ATTEMPT]), whole(numbers[RANK]), texts[NODE]);
     const TimingWindow *last = last_window(attempt);
     int rank = whole(numbers[RANK]);
     bool is_final = *texts[STATE];

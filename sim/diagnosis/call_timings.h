@@ -27,6 +27,7 @@ typedef struct {
     guint pattern;                                        /* of its last window of whole iterations */
 } RankStanding;
 
+/* An attempt, or the part of one between two moves of its ranks. */
 typedef struct {
     int number;
     bool has_ended;

@@ -205,7 +205,7 @@ static void report_slowness(const Profile *profile, int rank, const Excess *exce
     const char *node_name = attempt_rank(profile->attempt, rank)->node;
     bool is_node = 2 * node->n_slow > node->n_ranks;
     g_autofree char *target = is_node ? g_strdup(node_name) : g_strdup_printf("rank%d", rank);
-    if (node->is_reported || (profile->attempt->number > 1 && suspects_find(suspects, target, "straggler")))
+    if (node->is_reported || suspects_find(suspects, target, "straggler"))
         return;
     node->is_reported = is_node;
     const TimingWindow *first = excess->first ? attempt_steady(profile->attempt, excess->first)

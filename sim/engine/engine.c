@@ -14,6 +14,7 @@
 #include "sim/mpi/faults/interception.h"
 #include "sim/mpi/host/smpi_host.h"
 #include "sim/mpi/messages/timings.h"
+#include "sim/mpi/mitigation/monitor.h"
 #include "sim/scenario/scenario.h"
 
 #include <math.h>
@@ -31,6 +32,7 @@ static Carry *carry;
 static Injector *injector;
 static Profile *profile;
 static PartNames names;
+static Hooks hooks;
 
 static _Noreturn void end_with(Ending ending, const char *who, const char *why)
 {
@@ -94,7 +96,6 @@ static void write_if_new(Recorder *recorder, const Record *item)
 static bool build_cluster(GError **error)
 {
     static Recorder recorder = {write_if_new};
-    static Hooks hooks;
     world.runtime = &scenario->runtime;
     world.recovery = &scenario->recovery;
     world.collectives = &scenario->collectives;
@@ -133,6 +134,7 @@ static void start_job(void)
     record(world.recorder, (Record){RECORD_START, .time_s = world_now_s()});
     fabric_record_ports(world.fabric);
     timings_start();
+    monitor_start(&scenario->mitigation, hooks.job, carry->allocation.nodes);
 }
 
 static _Noreturn void extrapolate(void)
@@ -179,6 +181,10 @@ int faultline_engine_main(int argc, char **argv)
     if (!build_cluster(&error) || !load_profile(program, &error) ||
         !steps_init(scenario->runtime.step_pattern, &error))
         end_with_error(error);
+    if (scenario->mitigation.policy != MITIGATION_NONE &&
+        (long_run_is_asked(&scenario->long_run) || scenario->runtime.timings == TIMINGS_OFF))
+        refuse(NULL,
+               "mitigation.policy watches each iteration, so it cannot go with long_run or `timings: off`");
     if (long_run_is_asked(&scenario->long_run))
         extrapolate();
     start_job();

@@ -2,8 +2,7 @@
 
 enum { NO_NODE = -1 };
 
-/* For each node of the platform, whether it could take ranks now. */
-static bool *find_spares(const Allocation *allocation, const NodeState *states)
+bool *allocation_find_spares(const Allocation *allocation, const NodeState *states)
 {
     const Platform *platform = allocation->platform;
     bool *is_spare = g_new0(bool, platform_count(platform, PART_NODE));
@@ -60,7 +59,7 @@ static bool replace_all(Allocation *allocation, const NodeState *states, NodeSta
 
 bool allocation_mend(Allocation *allocation, const NodeState *states, GString *moves)
 {
-    g_autofree bool *is_spare = find_spares(allocation, states);
+    g_autofree bool *is_spare = allocation_find_spares(allocation, states);
     if (!replace_all(allocation, states, NODE_UNUSABLE, is_spare, moves))
         return false;
     replace_all(allocation, states, NODE_SUSPECT, is_spare, moves);

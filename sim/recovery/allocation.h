@@ -17,6 +17,9 @@ typedef struct {
     int *nodes; /* of each rank */
 } Allocation;
 
+/* For each node of the platform, whether it could take ranks now. The caller frees it. */
+bool *allocation_find_spares(const Allocation *allocation, const NodeState *states);
+
 /* Moves the ranks of nodes that are not sound onto spares, and adds each move to `moves` in words. `states`
  * has every node of the platform. False while a rank is left on a node that is unusable. */
 bool allocation_mend(Allocation *allocation, const NodeState *states, GString *moves);

@@ -6,6 +6,7 @@
 #include "sim/fabric/platform.h"
 #include "sim/mpi/core/config.h"
 #include "sim/recovery/long_run_config.h"
+#include "sim/recovery/mitigation_config.h"
 #include "sim/scenario/request.h"
 #include "sim/transport/config.h"
 
@@ -20,6 +21,7 @@ typedef struct {
     TransportConfig transport;
     CollectivesConfig collectives;
     RecoveryConfig recovery;
+    MitigationConfig mitigation;
     LongRunConfig long_run;
     GStrv metrics;     /* names and patterns, alternating */
     GPtrArray *faults; /* of FaultSpec */

@@ -26,6 +26,7 @@ const Section scenario_sections[] = {
     {"transport", transport_params, offsetof(Scenario, transport)},
     {"collectives", collectives_params, offsetof(Scenario, collectives)},
     {"recovery", recovery_params, offsetof(Scenario, recovery)},
+    {"mitigation", mitigation_params, offsetof(Scenario, mitigation)},
     {"long_run", long_run_params, offsetof(Scenario, long_run)},
     {0},
 };

@@ -59,6 +59,11 @@ Endpoint transport_endpoint(const Transport *transport, int rank)
     return transport->ports[rank].endpoint;
 }
 
+void transport_move(Transport *transport, int rank, int node)
+{
+    transport->ports[rank].endpoint.node = node;
+}
+
 double transport_occupy(Transport *transport, int rank, double seconds)
 {
     Port *port = &transport->ports[rank];

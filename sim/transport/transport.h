@@ -48,6 +48,9 @@ void transport_send(Transport *transport, Transfer *transfer);
 
 Endpoint transport_endpoint(const Transport *transport, int rank);
 
+/* Its later transfers use the same slot and rail of another node. */
+void transport_move(Transport *transport, int rank, int node);
+
 /* Keeps the rank's communication busy for longer, and returns when it will be free. */
 double transport_occupy(Transport *transport, int rank, double seconds);
 

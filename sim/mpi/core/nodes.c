@@ -109,13 +109,31 @@ JobHooks nodes_hooks(void)
 
 void nodes_take_ranks(void)
 {
-    next_rank = g_new(int, world.n_ranks);
+    next_rank = g_renew(int, next_rank, world.n_ranks);
+    for (int node = 0; node < platform_count(world.platform, PART_NODE); node++)
+        first_rank[node] = -1;
     for (int i = world.n_ranks - 1; i >= 0; i--) {
         next_rank[i] = first_rank[world.ranks[i].node];
         first_rank[world.ranks[i].node] = i;
     }
-    for (guint i = 0; i < effects->len; i++)
-        for_each_rank(g_array_index(effects, Effect, i).part, update_slowdown, NULL);
+    for (Rank *rank = world.ranks; effects->len && rank < world.ranks + world.n_ranks; rank++)
+        update_slowdown(rank, NULL);
+}
+
+bool nodes_has_ranks(int node)
+{
+    return first_rank[node] >= 0;
+}
+
+double nodes_slowdown(int node)
+{
+    double slowdown = 1;
+    for (guint i = 0; i < effects->len; i++) {
+        const Effect *effect = &g_array_index(effects, Effect, i);
+        if (effect->part.kind == PART_NODE && effect->part.index == node)
+            slowdown *= effect->slowdown;
+    }
+    return slowdown;
 }
 
 bool nodes_is_down(int node)

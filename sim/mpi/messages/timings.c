@@ -26,6 +26,7 @@ typedef struct {
 
 static void close_overdue_window(Timer *timer);
 
+static TimingsWatcher watcher;
 static Tally *tallies;
 static Iterations iterations;
 static struct {
@@ -44,6 +45,11 @@ static void open_window(void)
     window.start_s = now_s;
     window.n_iterations = 0;
     events_set(world.events, &window.overdue, now_s + timeout_s);
+}
+
+void timings_watch(TimingsWatcher new_watcher)
+{
+    watcher = new_watcher;
 }
 
 void timings_start(void)
@@ -82,6 +88,8 @@ void timings_note_collective(const Request *request, uint64_t number, Operation 
     Tally *tally = count_call(request, 2 * ((uint64_t)n_members * COLL_COUNT + operation), size_bytes);
     tally->n_members = n_members;
     tally->sequence = number + 1;
+    if (G_UNLIKELY(watcher.collective))
+        watcher.collective(request->comm, size_bytes);
 }
 
 void timings_note_exchange(const Request *request, int peer, size_t size_bytes)
@@ -150,6 +158,8 @@ void timings_note_beat(const Comm *comm, uint32_t signature)
 {
     if (!tallies || 2 * comm->team->size <= world.n_ranks || !iterations_note(&iterations, signature))
         return;
+    if (watcher.iteration_end)
+        watcher.iteration_end();
     if (++window.n_iterations < window.stride) {
         /* Iterations go on, so the window may end with one of them. */
         events_set(world.events, &window.overdue,

@@ -3,6 +3,14 @@
 
 #include "sim/mpi/messages/request.h"
 
+typedef struct {
+    void (*collective)(const Comm *comm, size_t size_bytes);
+    void (*iteration_end)(void);
+} TimingsWatcher;
+
+/* Passes on what is seen, as it happens. */
+void timings_watch(TimingsWatcher new_watcher);
+
 /* Once the ranks exist. */
 void timings_start(void);
 

@@ -1,0 +1,185 @@
+#include "sim/mpi/mitigation/monitor.h"
+
+#include "sim/detection/change_points.h"
+#include "sim/detection/median.h"
+#include "sim/mpi/core/nodes.h"
+#include "sim/mpi/core/world.h"
+#include "sim/mpi/messages/timings.h"
+#include "sim/mpi/mitigation/moves.h"
+
+#include <math.h>
+
+#define SLOW 1.1
+/* Long enough for a program's own rebalancing to show. */
+enum { RECENT = 10 };
+
+static struct {
+    const MitigationConfig *config;
+    JobHooks hooks;
+    int *nodes;
+    ChangeDetector *detector;
+    double last_end_s; /* NAN if the iteration under way holds a pause or the start-up */
+    double recent_s[RECENT];
+    int n_recent;     /* since the last change or pause */
+    double healthy_s; /* the fastest that the job has been */
+    bool is_slow;     /* since a verified change */
+    double lost_s;    /* since the last validation */
+    bool has_swapped;
+    int n_futile; /* validations in a row that led to no move */
+    Findings findings;
+} monitor;
+
+static struct {
+    Timer timer;
+    Cause cause;
+    double length_s;
+    const char *event;
+    void (*then)(void);
+    int *places; /* the move that it is for */
+} interlude;
+
+static void resume(Timer *timer G_GNUC_UNUSED)
+{
+    record(world.recorder, (Record){RECORD_FIGURE, .time_s = world_now_s(), .values = {interlude.length_s},
+                                    .name = "mitigation_s"});
+    interlude.then();
+    monitor.hooks.release(monitor.hooks.self, &interlude.cause);
+}
+
+static void freeze(Timer *timer)
+{
+    for (int node = 0; node < platform_count(world.platform, PART_NODE); node++)
+        monitor.hooks.freeze(monitor.hooks.self, &interlude.cause, (Part){PART_NODE, node});
+    timer->fire = resume;
+    events_set(world.events, timer, world_now_s() + interlude.length_s);
+}
+
+/* From a timer, since an iteration ends in the middle of a collective's work. */
+static void pause_job(double length_s, const char *event, void (*then)(void))
+{
+    interlude.length_s = length_s;
+    interlude.event = event;
+    interlude.then = then;
+    interlude.timer.fire = freeze;
+    events_set(world.events, &interlude.timer, world_now_s());
+    monitor.last_end_s = NAN;
+    monitor.n_recent = 0;
+}
+
+static void finish_move(void)
+{
+    g_autofree int *places = g_steal_pointer(&interlude.places);
+    /* Ranks cannot move to or from a node that has died meanwhile. */
+    for (int node = 0; node < platform_count(world.platform, PART_NODE); node++)
+        if (places[node] != node && nodes_crashed_since(node, world_now_s() - interlude.length_s))
+            return;
+    g_autofree char *moves = moves_make(places);
+    for (int rank = 0; rank < world.n_ranks; rank++)
+        monitor.nodes[rank] = world.ranks[rank].node;
+    record_event(world.recorder, world_now_s(), interlude.event, "job", "after a pause of %g s, %s",
+                 interlude.length_s, moves);
+}
+
+/* False, and no pause, if no move would help. */
+static bool move(bool is_restart, bool uses_spares)
+{
+    interlude.places = moves_plan(&monitor.findings, uses_spares);
+    if (interlude.places)
+        pause_job(is_restart ? monitor.config->restart_s : monitor.config->swap_s,
+                  is_restart ? "relaunch" : "swap", finish_move);
+    return interlude.places != NULL;
+}
+
+static void finish_validation(void)
+{
+    validation_run(&monitor.findings);
+    record_event(world.recorder, world_now_s(), "validation", "job", "after a pause of %g s, found slow: %s",
+                 interlude.length_s, monitor.findings.text);
+    monitor.lost_s = 0;
+    monitor.has_swapped = false;
+    MitigationPolicy policy = monitor.config->policy;
+    if (policy == MITIGATION_SWAP || policy == MITIGATION_RESTART || policy == MITIGATION_PAYBACK)
+        monitor.n_futile =
+            move(policy == MITIGATION_RESTART, policy != MITIGATION_SWAP) ? 0 : monitor.n_futile + 1;
+}
+
+static void validate(void)
+{
+    pause_job(monitor.config->validation_s, "validation", finish_validation);
+}
+
+/* The ski-rental rule: a remedy is applied once the time lost has reached its cost. */
+static void escalate(void)
+{
+    if (!monitor.has_swapped && monitor.lost_s >= monitor.config->swap_s) {
+        monitor.has_swapped = true;
+        move(false, false);
+    } else if (monitor.lost_s >= monitor.config->restart_s) {
+        monitor.lost_s = 0;
+        move(true, true);
+    }
+}
+
+/* A validation that led nowhere is repeated only once it has cost little beside the time lost since. */
+static void move_if_it_pays(double usual_s)
+{
+    const MitigationConfig *config = monitor.config;
+    double cost_s = config->validation_s + config->swap_s;
+    if ((1 - monitor.healthy_s / usual_s) * config->horizon_s > cost_s &&
+        monitor.lost_s >= monitor.n_futile * cost_s)
+        validate();
+}
+
+static bool reveals_slowdown(double iteration_s)
+{
+    Change change;
+    if (!change_detector_add(monitor.detector, iteration_s, &change) || change.after_s < change.before_s)
+        return false;
+    record_event(world.recorder, world_now_s(), "slowdown", "job", "iterations went from %.3g s to %.3g s",
+                 change.before_s, change.after_s);
+    monitor.healthy_s = fmin(monitor.healthy_s, change.before_s);
+    monitor.is_slow = true;
+    monitor.n_recent = monitor.n_futile = 0;
+    return true;
+}
+
+static void take_iteration(double iteration_s)
+{
+    MitigationPolicy policy = monitor.config->policy;
+    if (reveals_slowdown(iteration_s) && policy != MITIGATION_PAYBACK) {
+        validate();
+        return;
+    }
+    monitor.recent_s[monitor.n_recent++ % RECENT] = iteration_s;
+    double usual_s = monitor.n_recent >= RECENT ? median_of(monitor.recent_s, RECENT) : NAN;
+    monitor.healthy_s = fmin(monitor.healthy_s, usual_s);
+    monitor.is_slow &= !(usual_s < SLOW * monitor.healthy_s);
+    monitor.lost_s += fmax(0, iteration_s - monitor.healthy_s);
+    if (policy == MITIGATION_FALCON && monitor.is_slow)
+        escalate();
+    else if (policy == MITIGATION_PAYBACK && monitor.is_slow)
+        move_if_it_pays(usual_s);
+}
+
+static void end_iteration(void)
+{
+    if (timer_is_set(&interlude.timer))
+        return;
+    double iteration_s = world_now_s() - monitor.last_end_s;
+    monitor.last_end_s = world_now_s();
+    if (!isnan(iteration_s))
+        take_iteration(iteration_s);
+}
+
+void monitor_start(const MitigationConfig *config, JobHooks hooks, int *nodes)
+{
+    if (config->policy == MITIGATION_NONE)
+        return;
+    monitor.config = config;
+    monitor.hooks = hooks;
+    monitor.nodes = nodes;
+    monitor.detector = change_detector_new(CHANGES_BY_VERIFIED_BOCD);
+    monitor.last_end_s = monitor.healthy_s = NAN;
+    validation_start();
+    timings_watch((TimingsWatcher){validation_note_collective, end_iteration});
+}
