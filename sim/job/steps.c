@@ -33,6 +33,8 @@ static void go_on_after(Steps *steps, double step)
 
 void steps_resume_at(Steps *steps, const StepEnd *end)
 {
+    if (isnan(steps->current))
+        steps->inherited = end->step;
     go_on_after(steps, end->step);
     steps->last = *end;
 }
@@ -55,12 +57,23 @@ static bool starts_again(Steps *steps, const StepEnd *end)
     if (isnan(steps->stride)) {
         /* The only number so far was no step's end, as in "training up to step 400". */
         steps->first = end->step;
+        steps->inherited = 0;
         return true;
     }
     if (end->step >= steps->first + steps->stride)
         return false;
     steps->earlier += steps->current + (steps->first == 0);
     return true;
+}
+
+/* At the second report. If the first came far too soon for its number, the job began from a checkpoint. */
+static void guess_inherited(Steps *steps, const StepEnd *second)
+{
+    double stride = second->step - steps->current;
+    double step_time_s = (second->time_s - steps->last.time_s) / stride;
+    bool came_too_soon = steps->last.time_s - steps->before_s < steps->current * step_time_s / 2;
+    if (!steps->inherited && steps->resumed == 0 && steps->lost == 0 && came_too_soon)
+        steps->inherited = fmax(0, steps->current - stride);
 }
 
 bool steps_end(Steps *steps, const StepEnd *end, StepRate *rate)
@@ -78,8 +91,11 @@ bool steps_end(Steps *steps, const StepEnd *end, StepRate *rate)
         go_on_after(steps, guess_resumed(steps, end->step));
     if (end->step == steps->current || (end->step < steps->current && !starts_again(steps, end)))
         return false;
-    if (end->step > steps->current && !is_first)
+    if (end->step > steps->current && !is_first) {
+        if (isnan(steps->stride))
+            guess_inherited(steps, end);
         steps->stride = end->step - steps->current;
+    }
     double count = end->step > steps->current ? end->step - steps->current : fmax(1, steps->stride);
     double elapsed_s = end->time_s - steps->last.time_s;
     *rate = (StepRate){elapsed_s / count,
@@ -96,7 +112,8 @@ bool steps_end(Steps *steps, const StepEnd *end, StepRate *rate)
 
 double steps_count(const Steps *steps)
 {
-    return isnan(steps->current) ? 0 : steps_position(steps) + (steps->first == 0);
+    return isnan(steps->current) ? 0
+                                 : fmax(0, steps_position(steps) - steps->inherited) + (steps->first == 0);
 }
 
 double steps_usual_time_s(Steps *steps)

@@ -20,12 +20,13 @@ typedef struct {
 
 typedef struct {
     StepEnd last;
-    double current;  /* the step last reported */
-    double before_s; /* when the step before that was */
-    double first;    /* the first step ever reported */
-    double stride;   /* between reports */
-    double resumed;  /* the step after which the job last went on */
-    double earlier;  /* the steps of past epochs, if the counter starts again with each */
+    double current;   /* the step last reported */
+    double before_s;  /* when the step before that was */
+    double first;     /* the first step ever reported */
+    double stride;    /* between reports */
+    double resumed;   /* the step after which the job last went on */
+    double earlier;   /* the steps of past epochs, if the counter starts again with each */
+    double inherited; /* the steps of a checkpoint that the first attempt found */
     double lost;
     bool may_go_back; /* after a start or a shrink, until a step shows where the job went on */
     GArray *step_times_s;

@@ -31,6 +31,8 @@ Test(figures, a_job_that_works_until_the_time_limit_is_up)
 {
     assert_status(RUN_FOUR("--set", "time_limit=2.05s", HABITS, "spin"), 1);
     assert_figure("availability", 1);
+    assert_status(RUN_FOUR("--set", "time_limit=2.05s", STEPPER), 1);
+    assert_contains(summary_text("out", "reason"), "rank 0 is computing");
 }
 
 Test(figures, naps_between_tests_do_not_hide_a_hang)
@@ -69,6 +71,17 @@ Test(figures, a_remark_on_a_step_is_not_counted)
 {
     assert_status(RUN_FOUR(HABITS, "remarks"), 0);
     assert_figure("steps", 30);
+}
+
+Test(figures, the_steps_of_the_users_own_checkpoint_are_not_counted)
+{
+    assert_status(RUN_FOUR("--", TEST_PROGRAM("stepper"), "20"), 0);
+    cr_assert_eq(rename("out/work/checkpoint", "checkpoint"), 0);
+    assert_status(RUN_FOUR(STEPPER), 0);
+    assert_figure("steps", 10);
+    assert_figure("samples_per_s", 500);
+    assert_status(RUN_FOUR("--fault", "rank-crash rank=1 at=0.55s", STEPPER), 1);
+    assert_figure("goodput", 0.5 / 0.551);
 }
 
 Test(figures, a_restart_of_a_silent_program_leaves_its_steps_unknown)

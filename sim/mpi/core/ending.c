@@ -145,7 +145,7 @@ static void describe_rank(const Rank *rank, GString *text)
     g_string_append_printf(text, "; rank %d ", rank->index);
     if (rank->life != RANK_ALIVE) {
         g_string_append(text, rank->life == RANK_DEAD ? "is dead" : "has exited");
-    } else if (!rank->blocked || !rank->awaited.describe) {
+    } else if (!rank->blocked || !rank->awaited.describe || timer_is_set(&rank->work)) {
         g_string_append(text, "is computing");
     } else {
         g_string_append_printf(text, "waits in %s ", rank->call);
