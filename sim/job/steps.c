@@ -72,7 +72,7 @@ static void guess_inherited(Steps *steps, const StepEnd *second)
     double stride = second->step - steps->current;
     double step_time_s = (second->time_s - steps->last.time_s) / stride;
     bool came_too_soon = steps->last.time_s - steps->before_s < steps->current * step_time_s / 2;
-    if (!steps->inherited && steps->resumed == 0 && steps->lost == 0 && came_too_soon)
+    if (steps->inherited == 0 && steps->resumed == 0 && steps->lost == 0 && came_too_soon)
         steps->inherited = fmax(0, steps->current - stride);
 }
 

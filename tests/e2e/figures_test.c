@@ -84,6 +84,18 @@ Test(figures, the_steps_of_the_users_own_checkpoint_are_not_counted)
     assert_figure("goodput", 0.5 / 0.551);
 }
 
+Test(figures, bytes_count_when_they_arrive)
+{
+    assert_status(
+        RUN_FAULTLINE("run", "-n", "2", "--set", "compute=declared", "--out", "out", HABITS, "stream"), 0);
+    CsvTable *throughput = result_table("out", "throughput.csv");
+    cr_assert_eq(throughput->n_rows, 30);
+    for (int row = 0; row < throughput->n_rows; row++)
+        cr_assert_float_eq(csv_table_number(throughput, row, "comm_bytes_per_s") *
+                               csv_table_number(throughput, row, "step_time_s"),
+                           1 << 20, 1);
+}
+
 Test(figures, a_restart_of_a_silent_program_leaves_its_steps_unknown)
 {
     Ran ran = RUN_FOUR(RESTART, "--fault", "rank-crash rank=1 at=1.55s", STEPPER, "quiet");

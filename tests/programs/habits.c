@@ -1,5 +1,5 @@
 /* Thirty steps of 100 ms, in the ways of users' programs.
- * Usage: habits spin|nap|epochs|remarks|leader */
+ * Usage: habits spin|nap|epochs|remarks|leader|stream */
 #include <mpi.h>
 #include <stdio.h>
 #include <string.h>
@@ -23,6 +23,16 @@ static void poll_for_barrier(int naps)
     }
 }
 
+/* Rank 1 sends without a pause. */
+static void stream(int rank)
+{
+    static char block[1 << 20];
+    if (rank == 1)
+        MPI_Send(block, sizeof block, MPI_BYTE, 0, 0, MPI_COMM_WORLD);
+    if (rank == 0)
+        MPI_Recv(block, sizeof block, MPI_BYTE, 1, 0, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
+}
+
 int main(int argc, char **argv)
 {
     MPI_Init(&argc, &argv);
@@ -33,8 +43,11 @@ int main(int argc, char **argv)
     if (remarks)
         printf("training up to step %d\n", N_STEPS);
     for (int step = 0; step < N_STEPS; step++) {
-        sleep_a_step();
-        if (strcmp(habit, "spin") == 0 || strcmp(habit, "nap") == 0)
+        if (rank == 0 || strcmp(habit, "stream") != 0)
+            sleep_a_step();
+        if (strcmp(habit, "stream") == 0)
+            stream(rank);
+        else if (strcmp(habit, "spin") == 0 || strcmp(habit, "nap") == 0)
             poll_for_barrier(strcmp(habit, "nap") == 0);
         else if (strcmp(habit, "leader") != 0)
             MPI_Barrier(MPI_COMM_WORLD);

@@ -21,8 +21,8 @@ typedef struct {
 
     int n_ranks;
     Rank *ranks;
-    int n_running; /* neither finished nor dead */
-    double sent_bytes;
+    int n_running;         /* neither finished nor dead */
+    double sent_bytes;     /* counted as they arrive, so that no rate exceeds the links' */
     double leapt_messages; /* that shortcuts stood in for */
     bool payload_skipped;
     GString *mistakes; /* what the program did wrong, to explain its ending */

@@ -242,6 +242,9 @@ static void transfer_arrived(Transfer *transfer)
         return;
     }
     count_moving(message, -1);
+    if ((transfer->cargo == CARGO_BULK || transfer->cargo == CARGO_EAGER) &&
+        transfer->rail != RAIL_IN_SWITCHES)
+        world.sent_bytes += (double)message->size_bytes;
     if (transfer->cargo == CARGO_BULK) {
         deliver(message);
         return;
@@ -304,7 +307,6 @@ void mail_send_marked(Post *send, void *mark)
     message->origin = send;
     send->message = send->last_sent = message;
     send->is_send = send->is_open = true;
-    world.sent_bytes += send->rail == RAIL_IN_SWITCHES ? 0 : (double)send->size_bytes;
 
     bool ends_now = send->mode == SEND_BUFFERED || message->protocol == PROTOCOL_EAGER ||
                     (message->protocol == PROTOCOL_IDEAL && send->mode != SEND_SYNCHRONOUS &&
