@@ -24,7 +24,7 @@ struct Metrics {
     GRegex *pair, *step;
     GTree *finals; /* name -> Reading */
     double samples;
-    double served_in_time; /* summed */
+    GArray *windows; /* of Reading: each served_in_time that stands */
 };
 
 static GRegex *compile(const char *pattern)
@@ -50,6 +50,7 @@ Metrics *metrics_new(const Scenario *scenario, CsvWriter *convergence)
                          NAN};
     for (char **name = scenario->metrics; name && *name; name += 2)
         g_ptr_array_add(metrics->patterns, compile(name[1]));
+    metrics->windows = g_array_new(FALSE, FALSE, sizeof(Reading));
     return metrics;
 }
 
@@ -59,6 +60,7 @@ void metrics_free(Metrics *metrics)
     g_regex_unref(metrics->pair);
     g_regex_unref(metrics->step);
     g_tree_unref(metrics->finals);
+    g_array_unref(metrics->windows);
     g_free(metrics);
 }
 
@@ -75,6 +77,17 @@ static bool supersedes(const Reading *next, const Reading *held)
     return next->rank < held->rank;
 }
 
+/* A restarted service that goes through a window again serves the same requests, which count once. */
+static void take_window(GArray *windows, const Reading *reading)
+{
+    for (; windows->len; g_array_set_size(windows, windows->len - 1)) {
+        const Reading *last = &g_array_index(windows, Reading, windows->len - 1);
+        if (last->attempt == reading->attempt || !(last->step >= reading->step))
+            break;
+    }
+    g_array_append_vals(windows, reading, 1);
+}
+
 static void take(Metrics *metrics, const char *name, double time_s, const Reading *reading)
 {
     if (strcmp(name, "samples") == 0) {
@@ -82,7 +95,7 @@ static void take(Metrics *metrics, const char *name, double time_s, const Readin
         return;
     }
     if (strcmp(name, "served_in_time") == 0)
-        metrics->served_in_time += reading->value;
+        take_window(metrics->windows, reading);
     CsvWriter *csv = metrics->convergence;
     csv_writer_number(csv, time_s);
     csv_writer_number(csv, reading->attempt);
@@ -168,8 +181,11 @@ void metrics_summarise(const Metrics *metrics, json_t *summary)
     g_tree_foreach(metrics->finals, add_final, finals);
     json_object_set_new(summary, "metrics", finals);
     double offered = summary_figure(finals, "offered_requests");
+    double served = 0;
+    for (guint i = 0; i < metrics->windows->len; i++)
+        served += g_array_index(metrics->windows, Reading, i).value;
     if (offered > 0)
-        summary_set_figure(summary, "availability", metrics->served_in_time / offered);
+        summary_set_figure(summary, "availability", served / offered);
     for (char **name = metrics->named; name && *name; name += 2)
         if (strcmp(*name, "samples") == 0 ? isnan(metrics->samples) : !json_object_get(finals, *name))
             summary_warn(summary, "the pattern of the metric '%s' found no number in the program's output",

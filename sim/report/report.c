@@ -4,6 +4,7 @@
 #include "sim/job/folder.h"
 #include "sim/job/job.h"
 #include "sim/report/account.h"
+#include "sim/report/profile_page.h"
 #include "sim/report/run_view.h"
 #include "sim/report/sweep/sweep_page.h"
 
@@ -136,10 +137,15 @@ Page *report_page(const char *const *folders, double at_s, GError **error)
 {
     g_autoptr(Page) page = page_new();
     g_autofree char *sweep_path = g_build_filename(folders[0], "summary.csv", NULL);
-    bool is_sweep = !folders[1] && g_file_test(sweep_path, G_FILE_TEST_EXISTS);
-    return (is_sweep ? sweep_page_add(page, sweep_path, error) : add_runs(page, folders, at_s, error))
-               ? g_steal_pointer(&page)
-               : NULL;
+    g_autofree char *profile_path = g_build_filename(folders[0], "profile.csv", NULL);
+    bool is_drawn;
+    if (!folders[1] && g_file_test(sweep_path, G_FILE_TEST_EXISTS))
+        is_drawn = sweep_page_add(page, sweep_path, error);
+    else if (!folders[1] && g_file_test(profile_path, G_FILE_TEST_EXISTS))
+        is_drawn = profile_page_add(page, profile_path, error);
+    else
+        is_drawn = add_runs(page, folders, at_s, error);
+    return is_drawn ? g_steal_pointer(&page) : NULL;
 }
 
 bool report_write(const char *folder, GError **error)

@@ -48,7 +48,7 @@ static bool add_runs(const Grid *grid, Batch *batch, GArray *rows, GError **erro
 }
 
 /* Giving up must never look better than recovering slowly. */
-static double default_horizon_s(const Batch *batch)
+double sweep_default_horizon_s(const Batch *batch)
 {
     double horizon_s = 0, latest_s = 0;
     for (int i = 0; i < batch_count(batch); i++) {
@@ -167,6 +167,6 @@ bool sweep_run(const Grid *grid, Batch *batch, const char *folder, double horizo
         g_ptr_array_insert(measures, (int)i, (void *)averaged_figures[i]);
     }
     return write_summary(&(Sweep){grid, batch, rows, measures, verdicts,
-                                  isnan(horizon_s) ? default_horizon_s(batch) : horizon_s},
+                                  isnan(horizon_s) ? sweep_default_horizon_s(batch) : horizon_s},
                          folder, error);
 }
