@@ -7,7 +7,8 @@
 #define LIVE_DIRECTORY_VARIABLE "FAULTLINE_LIVE_DIRECTORY" /* the user's */
 #define LIVE_START_VARIABLE "FAULTLINE_LIVE_START"         /* of this attempt, in seconds */
 #define LIVE_SCENARIO_VARIABLE "FAULTLINE_LIVE_SCENARIO"
-#define LIVE_CARRY_VARIABLE "FAULTLINE_LIVE_CARRY" /* a JSON list of what each rank carried; empty at first \
+#define LIVE_CARRY_VARIABLE                                                                                 \
+    "FAULTLINE_LIVE_CARRY"                         /* a JSON list of what each rank carried; empty at first \
                                                     */
 #define LIVE_SYSFS_VARIABLE "FAULTLINE_LIVE_SYSFS" /* the user may set it */
 

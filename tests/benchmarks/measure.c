@@ -14,7 +14,8 @@ bool measure(const char *command, const char *folder, Cost *cost, GError **error
     GPid pid;
     if (!g_shell_parse_argv(command, NULL, &argv, error) ||
         !g_spawn_async(folder, argv, NULL,
-                       G_SPAWN_SEARCH_PATH | G_SPAWN_DO_NOT_REAP_CHILD | G_SPAWN_STDOUT_TO_DEV_NULL | G_SPAWN_STDERR_TO_DEV_NULL,
+                       G_SPAWN_SEARCH_PATH | G_SPAWN_DO_NOT_REAP_CHILD | G_SPAWN_STDOUT_TO_DEV_NULL |
+                           G_SPAWN_STDERR_TO_DEV_NULL,
                        NULL, NULL, &pid, error))
         return false;
     int status;

@@ -32,10 +32,14 @@ Test(training, the_default_run_reaches_85_percent_in_10_seconds)
 Test(training, open_mpi_prints_the_same_losses)
 {
     assert_same_losses(workload_output("-n 3 -- train-mlp --steps 20"),
-                       RUN_OPENMPI(3, OPENMPI_WORKLOAD("train-mlp"), "--steps=20", "--device-flops=0").out, ROUNDING);
-    assert_same_losses(workload_output("-n 4 -- train-transformer --steps 4 --tensor-parallel 2 --pipeline-parallel 2"),
-                       RUN_OPENMPI(4, OPENMPI_WORKLOAD("train-transformer"), "--steps=4", "--tensor-parallel=2",
-                                   "--pipeline-parallel=2", "--device-flops=0").out, ROUNDING);
+                       RUN_OPENMPI(3, OPENMPI_WORKLOAD("train-mlp"), "--steps=20", "--device-flops=0").out,
+                       ROUNDING);
+    assert_same_losses(
+        workload_output("-n 4 -- train-transformer --steps 4 --tensor-parallel 2 --pipeline-parallel 2"),
+        RUN_OPENMPI(4, OPENMPI_WORKLOAD("train-transformer"), "--steps=4", "--tensor-parallel=2",
+                    "--pipeline-parallel=2", "--device-flops=0")
+            .out,
+        ROUNDING);
 }
 
 Test(training, exact_modes_match_the_serial_losses)
@@ -54,8 +58,9 @@ Test(training, exact_modes_match_the_serial_losses)
         "train-ps --jitter 0.5 --mode coded --tolerate 3",
     };
     for (size_t i = 0; i < G_N_ELEMENTS(modes); i++)
-        assert_same_losses(workload_output(g_strdup_printf("-n 7 -- %s --layers 2 --optimizer sgd" SHORT, modes[i])), serial,
-                           ROUNDING);
+        assert_same_losses(
+            workload_output(g_strdup_printf("-n 7 -- %s --layers 2 --optimizer sgd" SHORT, modes[i])), serial,
+            ROUNDING);
 }
 
 Test(training, every_split_of_the_transformer_matches_the_serial_losses)
@@ -63,10 +68,11 @@ Test(training, every_split_of_the_transformer_matches_the_serial_losses)
     const char *serial = workload_output("-n 1 -- train-transformer --steps 5 --batch 12 --context 8");
     const int splits[][4] = {{3, 1, 1, 2}, {4, 4, 1, 3}, {4, 1, 4, 1}, {12, 2, 2, 2}, {16, 1, 4, 3}};
     for (size_t i = 0; i < G_N_ELEMENTS(splits); i++)
-        assert_same_losses(workload_output(g_strdup_printf("-n %d -- train-transformer --steps 5 --batch 12 --context 8 "
-                                                           "--tensor-parallel %d --pipeline-parallel %d --micro-batch %d",
-                                                           splits[i][0], splits[i][1], splits[i][2], splits[i][3])),
-                           serial, ROUNDING);
+        assert_same_losses(
+            workload_output(g_strdup_printf("-n %d -- train-transformer --steps 5 --batch 12 --context 8 "
+                                            "--tensor-parallel %d --pipeline-parallel %d --micro-batch %d",
+                                            splits[i][0], splits[i][1], splits[i][2], splits[i][3])),
+            serial, ROUNDING);
 }
 
 Test(training, inexact_modes_still_learn)
@@ -74,14 +80,16 @@ Test(training, inexact_modes_still_learn)
     const char *modes[] = {"train-mlp --mode local", "train-mlp --mode top-k", "train-ps --mode backup",
                            "train-ps --mode stale", "train-ps --mode async"};
     for (size_t i = 0; i < G_N_ELEMENTS(modes); i++) {
-        const char *output = workload_output(g_strdup_printf("-n 5 -- %s --steps 60 --hidden 16 --batch 100 --jitter 0.2", modes[i]));
+        const char *output = workload_output(
+            g_strdup_printf("-n 5 -- %s --steps 60 --hidden 16 --batch 100 --jitter 0.2", modes[i]));
         cr_assert_gt(last_value(output, "accuracy="), 0.6, "%s:\n%s", modes[i], output);
     }
 }
 
 static double time_with_straggler(const char *program)
 {
-    workload_output(g_strdup_printf("-n 9 --fault 'straggler node=node3 slowdown=4' -- %s --steps 40 --hidden 16", program));
+    workload_output(g_strdup_printf(
+        "-n 9 --fault 'straggler node=node3 slowdown=4' -- %s --steps 40 --hidden 16", program));
     /* The job itself ends later if the server has to wait for the straggler's last reply. */
     CsvTable *steps = result_table("run", "throughput.csv");
     return csv_table_number(steps, steps->n_rows - 1, "time_s");
@@ -112,14 +120,19 @@ Test(training, the_guard_redoes_a_corrupted_step)
 /* The checkpoint's path is absolute, so that it outlasts a run. */
 static char *with_checkpoints(const char *program, const char *more)
 {
-    return g_strdup_printf("-n 4 -- %s --checkpoint-every 4 --checkpoint '%s/saved' %s", program, g_get_current_dir(), more);
+    return g_strdup_printf("-n 4 -- %s --checkpoint-every 4 --checkpoint '%s/saved' %s", program,
+                           g_get_current_dir(), more);
 }
 
 Test(training, a_resumed_run_prints_the_same_bytes)
 {
     const char *programs[] = {
-        "train-mlp" SHORT, "train-mlp --mode sharded" SHORT, "train-mlp --mode local --local-steps 3" SHORT,
-        "train-mlp --mode top-k" SHORT, "train-ps" SHORT, "train-transformer --steps 12 --context 4 --pipeline-parallel 2",
+        "train-mlp" SHORT,
+        "train-mlp --mode sharded" SHORT,
+        "train-mlp --mode local --local-steps 3" SHORT,
+        "train-mlp --mode top-k" SHORT,
+        "train-ps" SHORT,
+        "train-transformer --steps 12 --context 4 --pipeline-parallel 2",
     };
     for (size_t i = 0; i < G_N_ELEMENTS(programs); i++) {
         const char *whole = workload_output(with_checkpoints(programs[i], ""));
@@ -152,8 +165,10 @@ static void write_idx(const char *split, int n_images, int n_bytes_missing)
         labels[8 + i] = i % 2;
         images[16 + 2 * i + i % 2] = 127;
     }
-    cr_assert(g_file_set_contents(g_strconcat(split, "-images.idx3-ubyte", NULL), images, 16 + 2 * n_images - n_bytes_missing, NULL));
-    cr_assert(g_file_set_contents(g_strconcat(split, "-labels-idx1-ubyte", NULL), labels, 8 + n_images, NULL));
+    cr_assert(g_file_set_contents(g_strconcat(split, "-images.idx3-ubyte", NULL), images,
+                                  16 + 2 * n_images - n_bytes_missing, NULL));
+    cr_assert(
+        g_file_set_contents(g_strconcat(split, "-labels-idx1-ubyte", NULL), labels, 8 + n_images, NULL));
 }
 
 Test(training, any_folder_of_idx_files_serves)

@@ -113,10 +113,17 @@ int main(int argc, char **argv)
     static const struct {
         const char *name;
         void (*run)(void);
-    } cases[] = {{"both-send-first", both_send_first}, {"mismatch", mismatch}, {"truncation", truncation},
-                 {"early-exit", early_exit}, {"bad-buffer", bad_buffer}, {"poll-for-ever", poll_for_ever},
-                 {"poll-for-late-message", poll_for_late_message}, {"busy-wait", busy_wait}, {"overlap", overlap},
-                 {"wildcards", wildcards}, {"silent-steps", silent_steps}};
+    } cases[] = {{"both-send-first", both_send_first},
+                 {"mismatch", mismatch},
+                 {"truncation", truncation},
+                 {"early-exit", early_exit},
+                 {"bad-buffer", bad_buffer},
+                 {"poll-for-ever", poll_for_ever},
+                 {"poll-for-late-message", poll_for_late_message},
+                 {"busy-wait", busy_wait},
+                 {"overlap", overlap},
+                 {"wildcards", wildcards},
+                 {"silent-steps", silent_steps}};
     MPI_Init(&argc, &argv);
     MPI_Comm_rank(MPI_COMM_WORLD, &rank);
     MPI_Comm_size(MPI_COMM_WORLD, &size);

@@ -1,5 +1,5 @@
-/* ring_mix SEED: a random sequence of ring collectives on the world and on groups, with jittered arrivals and, for some
- * seeds, other traffic. Each rank prints when it ended and a digest of what it received. */
+/* ring_mix SEED: a random sequence of ring collectives on the world and on groups, with jittered arrivals
+ * and, for some seeds, other traffic. Each rank prints when it ended and a digest of what it received. */
 #include <mpi.h>
 #include <stdint.h>
 #include <stdio.h>
@@ -42,7 +42,8 @@ static void run_phase(Mix *mix)
     int group_size = (int[]){mix->size, mix->size, 4, 8, 12}[draw(&mix->shared, 5)];
     int n_groups = mix->size / group_size;
     MPI_Comm comm;
-    MPI_Comm_split(MPI_COMM_WORLD, draw(&mix->shared, 2) ? mix->rank / group_size : mix->rank % n_groups, 0, &comm);
+    MPI_Comm_split(MPI_COMM_WORLD, draw(&mix->shared, 2) ? mix->rank / group_size : mix->rank % n_groups, 0,
+                   &comm);
     uint32_t operation = draw(&mix->shared, 4);
     int block = LONGEST >> draw(&mix->shared, 8);
     uint32_t jitter_ns = 1U << draw(&mix->shared, 19);
@@ -52,9 +53,10 @@ static void run_phase(Mix *mix)
         MPI_Request requests[2] = {MPI_REQUEST_NULL, MPI_REQUEST_NULL};
         unsigned *spare = mix->out + LONGEST * mix->size;
         if (crosses) {
-            MPI_Irecv(spare, LONGEST, MPI_UNSIGNED, (mix->rank + 7) % mix->size, 0, MPI_COMM_WORLD, &requests[0]);
-            MPI_Isend(spare + LONGEST, LONGEST, MPI_UNSIGNED, (mix->rank + mix->size - 7) % mix->size, 0, MPI_COMM_WORLD,
-                      &requests[1]);
+            MPI_Irecv(spare, LONGEST, MPI_UNSIGNED, (mix->rank + 7) % mix->size, 0, MPI_COMM_WORLD,
+                      &requests[0]);
+            MPI_Isend(spare + LONGEST, LONGEST, MPI_UNSIGNED, (mix->rank + mix->size - 7) % mix->size, 0,
+                      MPI_COMM_WORLD, &requests[1]);
         }
         run_ring(mix, comm, operation, block);
         MPI_Waitall(2, requests, MPI_STATUSES_IGNORE);

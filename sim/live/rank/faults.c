@@ -238,9 +238,9 @@ static void *keep_time(void *unused G_GNUC_UNUSED)
         if (events->now_s >= report_s) {
             report();
             if (n_calls != n_reported_calls) {
-session.shared->progress_s = events->now_s;
-record(session.recorder, (Record){RECORD_PROGRESS, .time_s = events->now_s});
-}
+                session.shared->progress_s = events->now_s;
+                record(session.recorder, (Record){RECORD_PROGRESS, .time_s = events->now_s});
+            }
             n_reported_calls = n_calls;
             report_s = events->now_s + REPORT_PERIOD_S;
         }

@@ -41,10 +41,11 @@ enum { BATCH = 32 };
     KERNEL(name##_bxor, Type, (Type)(a ^ b))
 
 /* Signed integers wrap around as unsigned ones do, and share all their loops but those of order. */
-#define INTEGERS(bits, Wide)                                                       \
-    ORDER(int##bits, int##bits##_t)                                                \
-    ORDER(uint##bits, uint##bits##_t) ARITHMETIC(uint##bits, uint##bits##_t, Wide) \
-        LOGIC(uint##bits, uint##bits##_t) BITS(uint##bits, uint##bits##_t)
+#define INTEGERS(bits, Wide)                     \
+    ORDER(int##bits, int##bits##_t)              \
+    ORDER(uint##bits, uint##bits##_t)            \
+    ARITHMETIC(uint##bits, uint##bits##_t, Wide) \
+    LOGIC(uint##bits, uint##bits##_t) BITS(uint##bits, uint##bits##_t)
 #define REALS(name, Type) \
     ORDER(name, Type)     \
     ARITHMETIC(name, Type, Type) LOGIC(name, Type) ARITHMETIC(name##_complex, Type _Complex, Type _Complex)

@@ -31,10 +31,11 @@ typedef struct Post {
     void (*done)(struct Post *post);
     Rank *rank;
     union {
- Envelope envelope; /* a receive's becomes its message's */
- Slip slip; };
-    int peer;          /* a send's destination, as a rank of the world */
-    int rail;          /* or -1 */
+        Envelope envelope; /* a receive's becomes its message's */
+        Slip slip;
+    };
+    int peer; /* a send's destination, as a rank of the world */
+    int rail; /* or -1 */
     GpuKernel kernel;
     SendMode mode;
     void *data;        /* NULL: the bytes are timed but not moved */

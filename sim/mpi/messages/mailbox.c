@@ -23,7 +23,8 @@ static inline void chain_remove(Slip **first, Chain chain, Slip *slip)
 
 static inline bool fits(const Envelope *wanted, const Envelope *sent)
 {
-    return wanted->context == sent->context && (wanted->source == sent->source || wanted->source == MAIL_ANY) &&
+    return wanted->context == sent->context &&
+           (wanted->source == sent->source || wanted->source == MAIL_ANY) &&
            (wanted->tag == sent->tag || wanted->tag == MAIL_ANY);
 }
 
@@ -45,7 +46,8 @@ static inline Slip **bin_of(Rack *rack, const Envelope *envelope)
 {
     if (!rack->bins)
         return &rack->only_bin;
-    uint64_t key = ((uint64_t)envelope->tag << 32 | (uint32_t)envelope->source) ^ (uint64_t)envelope->context << 20;
+    uint64_t key = ((uint64_t)envelope->tag << 32 | (uint32_t)envelope->source) ^ (uint64_t)envelope->context
+                                                                                      << 20;
     return &rack->bins[(key * 0x9e3779b97f4a7c15U) >> (32 + __builtin_clz(rack->mask))];
 }
 

@@ -1,5 +1,5 @@
-/* A rank's receives that wait for messages and its messages that wait for receives. Each is found in MPI's order, and,
- * unless wildcards are in play, in a time that does not grow with their number. */
+/* A rank's receives that wait for messages and its messages that wait for receives. Each is found in MPI's
+ * order, and, unless wildcards are in play, in a time that does not grow with their number. */
 #pragma once
 
 #include <stdbool.h>

@@ -36,7 +36,8 @@ static int furthest_round(LongRing *ring, int from_round, bool may_be_disturbed)
     Convoy *convoy = &ring->convoy;
     const Watch *last = convoy->watches + (WATCHED_ROUNDS - 1) * convoy->n_members;
     for (int i = 0; i < convoy->n_members; i++)
-        convoy->strides[i] = (Stride){last[convoy->n_members + i].posted_s, last[convoy->n_members + i].ready_s, last[i].incoming.drained_s};
+        convoy->strides[i] = (Stride){last[convoy->n_members + i].posted_s,
+                                      last[convoy->n_members + i].ready_s, last[i].incoming.drained_s};
     int furthest = 0;
     double gathered_s = INFINITY;
     for (int round = convoy->first_watched + WATCHED_ROUNDS + 1; round <= ring->steady_end; round++) {

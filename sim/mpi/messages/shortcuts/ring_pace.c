@@ -55,8 +55,10 @@ static double fit_lane(const Watch *watches, int n_lanes, int n_rounds, int lane
     double range_s = 0;
     for (int part = 0; part < N_PARTS; part++)
         range_s += most_s[part] - least_s[part];
-    *pace = (Pace){mean_s[SEND], mean_s[WIRE], mean_s[FLIGHT], mean_s[FETCH], first->reply_s, mean_s[LOCAL],
-                   first->previous, first->next, (float)first->sent_bytes, send_waits(first)};
+    *pace = (Pace){mean_s[SEND],     mean_s[WIRE],   mean_s[FLIGHT],
+                   mean_s[FETCH],    first->reply_s, mean_s[LOCAL],
+                   first->previous,  first->next,    (float)first->sent_bytes,
+                   send_waits(first)};
     return range_s;
 }
 
@@ -97,7 +99,8 @@ void ring_pace_step(const Pace *restrict paces, int n_lanes, Stride *restrict st
     for (int lane = 0; lane < n_lanes; lane++) {
         const Pace *pace = &paces[lane];
         Stride *stride = &strides[lane];
-        double sent_s = pace->send_waits ? strides[pace->next].received_s : stride->free_s + paces[pace->next].send_s;
+        double sent_s =
+            pace->send_waits ? strides[pace->next].received_s : stride->free_s + paces[pace->next].send_s;
         stride->posted_s = MAX(stride->received_s, sent_s);
         stride->ready_s = stride->posted_s + pace->local_s;
     }

@@ -27,7 +27,7 @@ typedef struct {
 /* A lane between two rounds. */
 typedef struct {
     double posted_s, ready_s;
-    double link_free_s; /* of its incoming connection */
+    double link_free_s;        /* of its incoming connection */
     double free_s, received_s; /* within a step */
 } Stride;
 
