@@ -29,17 +29,26 @@ static int whole(double number)
     return (int)fmin(number, G_MAXINT / 2.0);
 }
 
+static TimingWindow *last_window(const AttemptTimings *attempt)
+{
+    GArray *windows = attempt->windows;
+    return windows->len ? &g_array_index(windows, TimingWindow, windows->len - 1) : NULL;
+}
+
 static bool has_moved(const AttemptTimings *attempt, guint rank, const char *node)
 {
     const char *known = rank < attempt->ranks->len ? attempt_rank(attempt, rank)->node : NULL;
     return known && !g_str_equal(known, node);
 }
 
-static AttemptTimings *attempt_for(GPtrArray *attempts, int number, int rank, const char *node)
+static AttemptTimings *attempt_for(GPtrArray *attempts, int number, int rank, const char *node, double time_s)
 {
     AttemptTimings *last = attempts->len ? attempts->pdata[attempts->len - 1] : NULL;
     if (last && last->number == number && !has_moved(last, rank, node))
         return last;
+    /* The window in which ranks moved has been read only in part. */
+    if (last && last->number == number && last->windows->len > 1 && last_window(last)->end_s == time_s)
+        g_array_set_size(last->windows, last->windows->len - 1);
     last = g_new(AttemptTimings, 1);
     *last = (AttemptTimings){number,
                              false,
@@ -51,16 +60,10 @@ static AttemptTimings *attempt_for(GPtrArray *attempts, int number, int rank, co
     return last;
 }
 
-static TimingWindow *last_window(const AttemptTimings *attempt)
-{
-    GArray *windows = attempt->windows;
-    return windows->len ? &g_array_index(windows, TimingWindow, windows->len - 1) : NULL;
-}
-
 static bool take_row(const char *const *texts, const double *numbers, void *attempts, GError **error)
 {
     AttemptTimings *attempt =
-        attempt_for(attempts, whole(numbers[ATTEMPT]), whole(numbers[RANK]), texts[NODE]);
+        attempt_for(attempts, whole(numbers[ATTEMPT]), whole(numbers[RANK]), texts[NODE], numbers[TIME]);
     const TimingWindow *last = last_window(attempt);
     int rank = whole(numbers[RANK]);
     bool is_final = *texts[STATE];

@@ -48,14 +48,14 @@ Test(mitigation, validation_names_the_straggler_and_costs_its_pause)
 Test(mitigation, a_spare_restores_the_pace_and_is_not_blamed)
 {
     run_policy("restart", STRAGGLER);
-    cr_assert_float_eq(event_s("restart", "relaunch") - event_s("restart", "validation"), 3, 1e-6);
+    cr_assert_float_eq(event_s("restart", "relaunch") - event_s("restart", "validate"), 3, 1e-6);
     cr_assert_float_eq(last_step_ratio("restart"), 1, 0.02);
     run_policy("payback", STRAGGLER);
     cr_assert_float_eq(last_step_ratio("payback"), 1, 0.02);
     assert_contains(read_file("payback/recovery.csv"), "node8 replaces node1");
     Ran diagnosis = RUN_FAULTLINE("diagnose", "payback");
     assert_contains(diagnosis.out, "1. node1: straggler");
-    cr_assert_null(strstr(diagnosis.out, "node8"));
+    cr_assert_null(strstr(diagnosis.out, " 2. "), "%s", diagnosis.out);
 }
 
 Test(mitigation, a_swap_takes_the_ring_off_a_congested_link)
@@ -71,7 +71,7 @@ Test(mitigation, falcon_restarts_once_it_has_lost_the_cost_of_a_restart)
     run_policy("none", STRAGGLER);
     run_policy("falcon", STRAGGLER);
     double lost_share = 1 - 1 / last_step_ratio("none");
-    double slow_s = event_s("falcon", "relaunch") - 3 - event_s("falcon", "validation");
+    double slow_s = event_s("falcon", "relaunch") - 3 - event_s("falcon", "validate");
     cr_assert_float_eq(slow_s * lost_share, 3, 0.5);
     cr_assert_float_eq(last_step_ratio("falcon"), 1, 0.02);
 }

@@ -93,7 +93,7 @@ static bool move(bool is_restart, bool uses_spares)
 static void finish_validation(void)
 {
     validation_run(&monitor.findings);
-    record_event(world.recorder, world_now_s(), "validation", "job", "after a pause of %g s, found slow: %s",
+    record_event(world.recorder, world_now_s(), "validate", "job", "after a pause of %g s, found slow: %s",
                  interlude.length_s, monitor.findings.text);
     monitor.lost_s = 0;
     monitor.has_swapped = false;
@@ -105,7 +105,7 @@ static void finish_validation(void)
 
 static void validate(void)
 {
-    pause_job(monitor.config->validation_s, "validation", finish_validation);
+    pause_job(monitor.config->validation_s, "validate", finish_validation);
 }
 
 /* The ski-rental rule: a remedy is applied once the time lost has reached its cost. */
