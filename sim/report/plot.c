@@ -85,13 +85,15 @@ static void add_curve(Figure *figure, const Plot *plot, int index)
                index, style, is_reference ? 2.5 : 1.5, curve->dash + 1, colour,
                figure_quote(curve->title).text);
     if (points_count_finite(curve->lows))
-        figure_add(figure, ", $curve%d using 1:2:3:4 with yerrorbars ps 0 lc '%s' notitle", index, colour);
+        figure_add(figure, ", $curve%d using 1:2:3:4 with yerrorbars pt 7 ps 0.6 lc '%s' notitle", index,
+                   colour);
 }
 
 void plot_draw(const Plot *plot, Figure *figure)
 {
     figure_add(figure,
-               "set grid ytics lc '#dddddd' dt solid; set lmargin 12; set rmargin 4; set tmargin %g\n"
+               "set pointintervalbox 0; set grid ytics lc '#dddddd' dt solid; set lmargin 12; set rmargin 4; "
+               "set tmargin %g\n"
                "set xlabel %s; set ylabel %s; set xrange [%.9g:%.9g]; set yrange [%s:*]\n%s%s",
                plot->n_bands ? 2.5 : 1, figure_quote(plot->x_label).text, figure_quote(plot->y_label).text,
                plot->x_min, plot->x_max, plot->is_rate ? "0" : "*", plot->is_log_x ? "set logscale x\n" : "",

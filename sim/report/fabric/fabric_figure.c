@@ -6,23 +6,21 @@
 
 enum { HEIGHT_PX = 440 };
 
-static double quantile(GArray *values, double share)
-{
-    return gsl_stats_select((double *)(void *)values->data, 1, values->len, (size_t)(share * values->len));
-}
-
-/* Not the highest rate, since one burst, such as handing out the data set, would leave all else pale. */
+/* A little above the usual peak of a frame. With the highest, one burst, such as handing out the data set,
+ * would leave all else pale. */
 static double darkest_rate(const GArray *frames, guint n_lines)
 {
-    g_autoptr(GArray) rates = g_array_new(FALSE, FALSE, sizeof(double));
+    g_autofree double *peaks = g_new(double, frames->len);
+    size_t n_peaks = 0;
     for (guint i = 0; i < frames->len; i++) {
         const Frame *frame = &g_array_index(frames, Frame, i);
+        double bytes = 0;
         for (guint line = 0; line < n_lines; line++)
-            if (frame->cells[line].bytes > 0)
-                g_array_append_vals(rates,
-                                    &(double){frame->cells[line].bytes / (frame->to_s - frame->from_s)}, 1);
+            bytes = fmax(bytes, frame->cells[line].bytes);
+        if (bytes > 0)
+            peaks[n_peaks++] = bytes / (frame->to_s - frame->from_s);
     }
-    return rates->len ? fmin(quantile(rates, 0.98), 2 * quantile(rates, 0.75)) : 0;
+    return n_peaks ? 1.25 * gsl_stats_select(peaks, 1, n_peaks, 3 * (n_peaks - 1) / 4) : 0;
 }
 
 /* Late in the first fault, traffic has had the time to move. */
