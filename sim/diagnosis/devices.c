@@ -15,7 +15,7 @@
 #define LEAST_UNSTEADY_SHARE 0.25 /* without iterations, a shorter excess may be a burst of requests */
 #define PAUSE_ITERATIONS 5.0
 #define LEAST_PAUSE_S 0.5
-enum { EARLY_WINDOWS = 5, RANKS_PER_UNEVEN = 4, LEAST_CALLS_AS_WORK = 6 };
+enum { EARLY_WINDOWS = 5, RANKS_PER_UNEVEN = 4, LEAST_CALLS_AS_WORK = 6, LEAST_DOUBTFUL = 3 };
 
 /* Tables have a row for each rank and a column for each steady window. */
 typedef struct {
@@ -231,6 +231,15 @@ static void report_pause(const Profile *profile, int rank, const Excess *pause, 
         row_of(profile, profile->outside_s, rank)[pause->first], pause->ratio);
 }
 
+static void doubt_if_many(GArray *suspects, guint first)
+{
+    for (guint i = first; suspects->len - first >= LEAST_DOUBTFUL && i < suspects->len; i++) {
+        g_autofree char *evidence = suspects_at(suspects, i)->evidence;
+        suspects_at(suspects, i)->evidence =
+            g_strconcat(evidence, " So many lag that the program may have shared its work out anew.", NULL);
+    }
+}
+
 void devices_examine(const AttemptTimings *attempt, GArray *suspects)
 {
     g_auto(Profile) profile = tabulate(attempt);
@@ -250,6 +259,7 @@ void devices_examine(const AttemptTimings *attempt, GArray *suspects)
             excesses[rank].ratio = 0;
     }
     double iteration_s = window_iteration_s(attempt_steady(attempt, 0));
+    guint n_earlier = suspects->len;
     for (int rank = 0; rank < profile.n_ranks; rank++) {
         if (excesses[rank].ratio > 0)
             report_slowness(&profile, rank, &excesses[rank],
@@ -257,4 +267,5 @@ void devices_examine(const AttemptTimings *attempt, GArray *suspects)
         else if (find_pause(&profile, rank, iteration_s, &excesses[rank]))
             report_pause(&profile, rank, &excesses[rank], suspects);
     }
+    doubt_if_many(suspects, n_earlier);
 }
