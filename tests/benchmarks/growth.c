@@ -29,7 +29,7 @@ typedef struct {
 #define TREE "hdr-16 --set 'platform.tree=3;16,16,{size};1,16,16;1,1,1'"
 #define MPIRUN                                                                                              \
     "mpirun.openmpi --allow-run-as-root --oversubscribe --bind-to none --mca pml ob1 --mca btl self,vader " \
-    "--mca oob_tcp_if_include lo --mca mpi_yield_when_idle 1 "
+    "--mca " OPENMPI_INTERFACE_KEY " lo --mca mpi_yield_when_idle 1 "
 #define LONG_JOB "-n 8 " TIMING_ONLY "-- train-llm --model gpt2 --batch 8"
 #define MEASURE_CLUSTER \
     FAULTLINE " run --set compute=declared --out in -n {size} -- mpi-bench --max-bytes 1KiB --repeats 4"

@@ -6,7 +6,7 @@ TestSuite(live, .init = scratch_enter, .fini = scratch_leave);
 
 #define MPIRUN                                                                                              \
     "mpirun.openmpi", "--allow-run-as-root", "--oversubscribe", "--bind-to", "none", "--mca", "pml", "ob1", \
-        "--mca", "btl", "self,vader", "--mca", "oob_tcp_if_include", "lo", "--mca", "mpi_yield_when_idle",  \
+        "--mca", "btl", "self,vader", "--mca", OPENMPI_INTERFACE_KEY, "lo", "--mca", "mpi_yield_when_idle", \
         "1", "--mca", "odls_base_sigkill_timeout", "0", "-n", "2"
 #define STRUCK TEST_PROGRAM("struck.openmpi")
 #define LIVE(fault, ...) RUN_FAULTLINE("live", "--out", "real", "--fault", fault, "--", MPIRUN, __VA_ARGS__)

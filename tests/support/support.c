@@ -91,7 +91,7 @@ Ran run_openmpi_argv(int n_ranks, const char *const *argv)
     g_autoptr(GStrvBuilder) command = g_strv_builder_new();
     g_strv_builder_add_many(command, "mpirun.openmpi", "--allow-run-as-root", "--oversubscribe", "--bind-to",
                             "none", "--mca", "pml", "ob1", "--mca", "btl", "self,vader", "--mca",
-                            "btl_vader_single_copy_mechanism", "none", "--mca", "oob_tcp_if_include", "lo",
+                            "btl_vader_single_copy_mechanism", "none", "--mca", OPENMPI_INTERFACE_KEY, "lo",
                             "--mca", "mpi_yield_when_idle", "1", "-n", count, NULL);
     g_strv_builder_addv(command, (const char **)argv);
     g_auto(GStrv) words = g_strv_builder_end(command);
