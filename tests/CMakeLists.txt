@@ -2,9 +2,9 @@ pkg_check_modules(CRITERION REQUIRED IMPORTED_TARGET criterion)
 
 # The setting that keeps Open MPI on the loopback interface. Version 5's launcher refuses to be kept there.
 if(OPENMPI_VERSION VERSION_LESS 5)
-  add_compile_definitions(OPENMPI_INTERFACE_KEY="oob_tcp_if_include")
+  add_compile_definitions(OPENMPI_INTERFACE_KEY="oob_tcp_if_include" OPENMPI_ONE_SIDED="sm,pt2pt")
 else()
-  add_compile_definitions(OPENMPI_INTERFACE_KEY="btl_tcp_if_include")
+  add_compile_definitions(OPENMPI_INTERFACE_KEY="btl_tcp_if_include" OPENMPI_ONE_SIDED="sm,rdma")
 endif()
 
 sources_under(test_sources tests/support tests/unit tests/e2e)

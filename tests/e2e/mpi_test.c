@@ -23,7 +23,7 @@ static char *simulate(int n_ranks, const char *program, const char *const *optio
 static char *reference(int n_ranks, const char *program)
 {
     /* These one-sided components need no access to the memory of another process. */
-    g_setenv("OMPI_MCA_osc", "sm,pt2pt", true);
+    g_setenv("OMPI_MCA_osc", OPENMPI_ONE_SIDED, true);
     char **words = g_strsplit(program, " ", 0);
     words[0] = g_strconcat(TEST_PROGRAM(""), words[0], ".openmpi", NULL);
     Ran ran = run_openmpi_argv(n_ranks, (const char *const *)words);
