@@ -13,7 +13,7 @@ const Param mitigation_params[] = {
      .help = "The pause in which nodes exchange their ranks"},
     {"restart_time", PARAM_TIME, offsetof(MitigationConfig, restart_s), "400s",
      .help = "The pause for a checkpoint, a restart on other nodes and the reload"},
-    {"horizon", PARAM_TIME, offsetof(MitigationConfig, horizon_s), "10min",
-     .help = "With payback, how much longer a slowdown is expected to last"},
+    {"horizon", PARAM_TIME, offsetof(MitigationConfig, horizon_s), "5min",
+     .help = "With payback, how long the gain from a swap is expected to last"},
     {0},
 };

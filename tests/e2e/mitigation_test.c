@@ -66,6 +66,28 @@ Test(mitigation, a_swap_takes_the_ring_off_a_congested_link)
     cr_assert_lt(last_step_ratio("swap"), 0.75 * last_step_ratio("none"));
 }
 
+Test(mitigation, payback_swaps_at_once_for_a_link_but_watches_a_straggler_again)
+{
+    run_policy("payback", CONGESTION);
+    CsvTable *events = result_table("payback", "recovery.csv");
+    double first_validation_s = csv_table_number(events, find_row(events, "event", "validate"), "time_s");
+    cr_assert_float_eq(event_s("payback", "swap") - first_validation_s, 1, 1e-6);
+    run_policy("payback", STRAGGLER);
+    cr_assert_gt(event_s("payback", "swap") - event_s("payback", "validate"), 2);
+}
+
+/* The ring leaves leaf0 through spine0, and so would its edge to node8, the first spare. */
+Test(mitigation, payback_picks_a_spare_that_keeps_ring_edges_apart)
+{
+    write_file("job.yaml", JOB);
+    assert_status(RUN_FAULTLINE("run", "job.yaml", "--no-baseline", "--out", "run", "--fault", STRAGGLER,
+                                "--set", "mitigation.policy=payback", "--set", "platform.tree=2;4,3;1,4;1,1",
+                                "--set", "program.1=--pipeline-parallel=1"),
+                  0);
+    assert_contains(read_file("run/recovery.csv"), "node9 replaces node1");
+    cr_assert_float_eq(last_step_ratio("run"), 1, 0.02);
+}
+
 Test(mitigation, falcon_restarts_once_it_has_lost_the_cost_of_a_restart)
 {
     run_policy("none", STRAGGLER);

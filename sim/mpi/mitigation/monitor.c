@@ -7,6 +7,7 @@
 #include "sim/mpi/messages/timings.h"
 #include "sim/mpi/mitigation/moves.h"
 
+#include <gsl/gsl_statistics_double.h>
 #include <math.h>
 
 #define SLOW 1.1
@@ -20,12 +21,13 @@ static struct {
     ChangeDetector *detector;
     double last_end_s; /* NAN if the iteration under way holds a pause or the start-up */
     double recent_s[RECENT];
-    int n_recent;     /* since the last change or pause */
+    int n_recent;     /* since the last pause */
     double healthy_s; /* the fastest that the job has been */
     bool is_slow;     /* since a verified change */
     double lost_s;    /* since the last validation */
     bool has_swapped;
-    int n_futile; /* validations in a row that led to no move */
+    bool is_on_probation; /* only nodes were found slow, which the program may yet make up for */
+    int n_futile;         /* validations in a row that led to no move */
     Findings findings;
 } monitor;
 
@@ -81,26 +83,36 @@ static void finish_move(void)
 }
 
 /* False, and no pause, if no move would help. */
-static bool move(bool is_restart, bool uses_spares)
+static bool move(bool is_restart, MoveStyle style)
 {
-    interlude.places = moves_plan(&monitor.findings, uses_spares);
+    interlude.places = moves_plan(&monitor.findings, style);
     if (interlude.places)
         pause_job(is_restart ? monitor.config->restart_s : monitor.config->swap_s,
                   is_restart ? "relaunch" : "swap", finish_move);
     return interlude.places != NULL;
 }
 
+static void swap_for_payback(void)
+{
+    monitor.n_futile = move(false, MOVES_KEEPING_RINGS_APART) ? 0 : monitor.n_futile + 1;
+}
+
 static void finish_validation(void)
 {
-    validation_run(&monitor.findings);
+    MitigationPolicy policy = monitor.config->policy;
+    validation_run(&monitor.findings, policy == MITIGATION_PAYBACK);
     record_event(world.recorder, world_now_s(), "validate", "job", "after a pause of %g s, found slow: %s",
                  interlude.length_s, monitor.findings.text);
     monitor.lost_s = 0;
     monitor.has_swapped = false;
-    MitigationPolicy policy = monitor.config->policy;
-    if (policy == MITIGATION_SWAP || policy == MITIGATION_RESTART || policy == MITIGATION_PAYBACK)
-        monitor.n_futile =
-            move(policy == MITIGATION_RESTART, policy != MITIGATION_SWAP) ? 0 : monitor.n_futile + 1;
+    if (policy == MITIGATION_SWAP)
+        move(false, MOVES_WITHIN_JOB);
+    else if (policy == MITIGATION_RESTART)
+        move(true, MOVES_ONTO_SPARES);
+    else if (policy == MITIGATION_PAYBACK && monitor.findings.has_slow_link)
+        swap_for_payback();
+    else
+        monitor.is_on_probation = policy == MITIGATION_PAYBACK;
 }
 
 static void validate(void)
@@ -113,20 +125,28 @@ static void escalate(void)
 {
     if (!monitor.has_swapped && monitor.lost_s >= monitor.config->swap_s) {
         monitor.has_swapped = true;
-        move(false, false);
+        move(false, MOVES_WITHIN_JOB);
     } else if (monitor.lost_s >= monitor.config->restart_s) {
         monitor.lost_s = 0;
-        move(true, true);
+        move(true, MOVES_ONTO_SPARES);
     }
 }
 
-/* A validation that led nowhere is repeated only once it has cost little beside the time lost since. */
-static void move_if_it_pays(double usual_s)
+/* It goes by the fastest recent iteration, which shows what the program's own rebalancing can do. A
+ * validation that led nowhere is repeated only once it has cost little beside the time lost since. */
+static void move_if_it_pays(void)
 {
     const MitigationConfig *config = monitor.config;
     double cost_s = config->validation_s + config->swap_s;
-    if ((1 - monitor.healthy_s / usual_s) * config->horizon_s > cost_s &&
-        monitor.lost_s >= monitor.n_futile * cost_s)
+    double ratio = gsl_stats_min(monitor.recent_s, 1, RECENT) / monitor.healthy_s;
+    bool pays = ratio > SLOW && (1 - 1 / ratio) * config->horizon_s > cost_s;
+    bool was_on_probation = monitor.is_on_probation;
+    monitor.is_on_probation = false;
+    if (was_on_probation && pays)
+        swap_for_payback();
+    else if (was_on_probation)
+        monitor.n_futile++;
+    else if (pays && monitor.lost_s >= monitor.n_futile * cost_s)
         validate();
 }
 
@@ -139,7 +159,7 @@ static bool reveals_slowdown(double iteration_s)
                  change.before_s, change.after_s);
     monitor.healthy_s = fmin(monitor.healthy_s, change.before_s);
     monitor.is_slow = true;
-    monitor.n_recent = monitor.n_futile = 0;
+    monitor.n_futile = 0;
     return true;
 }
 
@@ -157,8 +177,8 @@ static void take_iteration(double iteration_s)
     monitor.lost_s += fmax(0, iteration_s - monitor.healthy_s);
     if (policy == MITIGATION_FALCON && monitor.is_slow)
         escalate();
-    else if (policy == MITIGATION_PAYBACK && monitor.is_slow)
-        move_if_it_pays(usual_s);
+    else if (policy == MITIGATION_PAYBACK && monitor.n_recent >= RECENT)
+        move_if_it_pays();
 }
 
 static void end_iteration(void)

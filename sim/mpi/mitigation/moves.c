@@ -5,6 +5,8 @@
 #include "sim/mpi/core/world.h"
 #include "sim/recovery/allocation.h"
 
+#include <math.h>
+
 enum { NONE = -1 };
 
 /* A role is the ranks that a node has now, or their absence; it is numbered as that node. */
@@ -13,6 +15,8 @@ typedef struct {
     int n_nodes;
     int *places; /* of each role */
     bool *is_spare;
+    bool minds_sharing;
+    int n_shared_before; /* what the job had anyway, at which a search can stop */
 } Plan;
 
 static void exchange(Plan *plan, int role, int other)
@@ -53,20 +57,52 @@ static int count_slow_edges(const Plan *plan)
     return count;
 }
 
-/* Makes the exchange of one end of the edge that leaves the fewest slow edges, if that is fewer than now. */
+/* Each hop of a ring edge over a channel that another edge has taken: the two then get half the rate. */
+static int count_shared_hops(const Plan *plan)
+{
+    if (!plan->minds_sharing)
+        return 0;
+    g_autofree bool *is_taken = g_new0(bool, 2 * platform_count(world.platform, PART_LINK));
+    int count = 0;
+    for (int rank = 0; rank < world.n_ranks; rank++) {
+        Path path;
+        int length = validation_ring_path(rank, plan->places, &path) ? path.length : 0;
+        for (int hop = 0; hop < length; hop++) {
+            count += is_taken[path.channels[hop]];
+            is_taken[path.channels[hop]] = true;
+        }
+    }
+    return count;
+}
+
+/* Slow edges, with added sharing as a fraction that breaks ties. */
+static double strain(const Plan *plan)
+{
+    int n_added = MAX(0, count_shared_hops(plan) - plan->n_shared_before);
+    return count_slow_edges(plan) + n_added / (n_added + 1.0);
+}
+
+static double strain_if_exchanged(Plan *plan, int role, int other)
+{
+    exchange(plan, role, other);
+    double result = strain(plan);
+    exchange(plan, role, other);
+    return result;
+}
+
+/* Makes the exchange of one end of the edge that leaves the least strain, if that is less than now. */
 static void reroute_edge(Plan *plan, int rank)
 {
     int ends[] = {world.ranks[validation_successor(rank)].node, world.ranks[rank].node};
-    int fewest = count_slow_edges(plan), best_end = NONE, best_other = NONE;
-    for (int i = 0; i < 2 * plan->n_nodes && fewest > 0; i++) {
+    double least = strain(plan);
+    int best_end = NONE, best_other = NONE;
+    for (int i = 0; i < 2 * plan->n_nodes && least > 0; i++) {
         int end = ends[i / plan->n_nodes], other = i % plan->n_nodes;
         if (!may_exchange(plan, end, other))
             continue;
-        exchange(plan, end, other);
-        int count = count_slow_edges(plan);
-        exchange(plan, end, other);
-        if (count < fewest) {
-            fewest = count;
+        double left = strain_if_exchanged(plan, end, other);
+        if (left < least) {
+            least = left;
             best_end = end;
             best_other = other;
         }
@@ -75,12 +111,30 @@ static void reroute_edge(Plan *plan, int rank)
         exchange(plan, best_end, best_other);
 }
 
+/* The first that will do or, if sharing counts, the one that leaves the least strain. */
+static int choose_spare(Plan *plan, int role)
+{
+    double least = INFINITY;
+    int best = NONE;
+    for (int spare = 0; spare < plan->n_nodes && least > 0; spare++) {
+        if (!plan->is_spare[spare] || !may_exchange(plan, role, spare))
+            continue;
+        double left = plan->minds_sharing ? strain_if_exchanged(plan, role, spare) : 0;
+        if (left < least) {
+            least = left;
+            best = spare;
+        }
+    }
+    return best;
+}
+
 static void replace_stragglers(Plan *plan)
 {
-    for (int role = 0; role < plan->n_nodes; role++)
-        for (int spare = 0; spare < plan->n_nodes && nodes_has_ranks(role) && is_slow(plan, role); spare++)
-            if (plan->is_spare[spare] && may_exchange(plan, role, spare))
-                exchange(plan, role, spare);
+    for (int role = 0; role < plan->n_nodes; role++) {
+        int spare = nodes_has_ranks(role) && is_slow(plan, role) ? choose_spare(plan, role) : NONE;
+        if (spare != NONE)
+            exchange(plan, role, spare);
+    }
 }
 
 /* The nodes of one ring are one stage of a pipeline. Each is labelled with a node of its stage. */
@@ -128,14 +182,16 @@ static bool *find_spares(int n_nodes)
                                   states);
 }
 
-int *moves_plan(const Findings *findings, bool uses_spares)
+int *moves_plan(const Findings *findings, MoveStyle style)
 {
+    bool uses_spares = style != MOVES_WITHIN_JOB;
     int n_nodes = platform_count(world.platform, PART_NODE);
     g_autofree bool *is_spare = uses_spares ? find_spares(n_nodes) : g_new0(bool, n_nodes);
     g_autofree int *places = g_new(int, n_nodes);
     for (int node = 0; node < n_nodes; node++)
         places[node] = node;
-    Plan plan = {findings, n_nodes, places, is_spare};
+    Plan plan = {findings, n_nodes, places, is_spare, .minds_sharing = style == MOVES_KEEPING_RINGS_APART};
+    plan.n_shared_before = count_shared_hops(&plan);
     if (uses_spares)
         replace_stragglers(&plan);
     else

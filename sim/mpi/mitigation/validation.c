@@ -75,7 +75,8 @@ static void name(GPtrArray *names, Part part)
                         names->len < MOST_NAMED ? platform_name(world.platform, part) : g_strdup("and more"));
 }
 
-static void test_ring_links(bool *is_slow, GPtrArray *names)
+/* Clears in `was_slow` what it tests. */
+static void test_ring_links(bool *is_slow, bool *was_slow, GPtrArray *names)
 {
     const Topology *topology = platform_topology(world.platform);
     for (int rank = 0; rank < world.n_ranks; rank++) {
@@ -83,6 +84,7 @@ static void test_ring_links(bool *is_slow, GPtrArray *names)
         int length = validation_ring_path(rank, NULL, &path) ? path.length : 0;
         for (int hop = 0; hop < length; hop++) {
             int channel = path.channels[hop];
+            was_slow[channel] = was_slow[channel ^ 1] = false;
             if (is_slow[channel] ||
                 free_bytes_per_s(channel) * TOLERANCE >= topology->links[channel / 2].bytes_per_s)
                 continue;
@@ -92,11 +94,13 @@ static void test_ring_links(bool *is_slow, GPtrArray *names)
     }
 }
 
-void validation_run(Findings *findings)
+void validation_run(Findings *findings, bool remembers)
 {
     const Topology *topology = platform_topology(world.platform);
     g_free(findings->is_slow_node);
-    g_free(findings->is_slow_channel);
+    g_autofree bool *earlier = findings->is_slow_channel;
+    g_autofree bool *was_slow =
+        remembers && earlier ? g_steal_pointer(&earlier) : g_new0(bool, 2 * topology->n_links);
     g_free(findings->text);
     *findings = (Findings){g_new(bool, topology->n_nodes), g_new0(bool, 2 * topology->n_links)};
     g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
@@ -105,7 +109,11 @@ void validation_run(Findings *findings)
         if (findings->is_slow_node[node] && nodes_has_ranks(node))
             name(names, (Part){PART_NODE, node});
     }
-    test_ring_links(findings->is_slow_channel, names);
+    test_ring_links(findings->is_slow_channel, was_slow, names);
+    for (int channel = 0; channel < 2 * topology->n_links; channel++) {
+        findings->has_slow_link |= findings->is_slow_channel[channel];
+        findings->is_slow_channel[channel] |= was_slow[channel];
+    }
     if (!names->len)
         g_ptr_array_add(names, g_strdup("nothing"));
     g_ptr_array_add(names, NULL);

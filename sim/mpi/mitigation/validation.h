@@ -10,6 +10,7 @@ enum { NO_SUCCESSOR = -1 };
 typedef struct {
     bool *is_slow_node;    /* spares too */
     bool *is_slow_channel; /* of those that were tested */
+    bool has_slow_link;    /* on a ring, now */
     char *text;
 } Findings;
 
@@ -25,5 +26,6 @@ int validation_successor(int rank);
  * leaves them where they are. False if it has none. */
 bool validation_ring_path(int rank, const int *places, Path *path);
 
-/* Replaces `findings`, which starts zeroed. */
-void validation_run(Findings *findings);
+/* Replaces `findings`, which starts zeroed. If it `remembers`, a slow link stays so until it is tested again.
+ */
+void validation_run(Findings *findings, bool remembers);
