@@ -328,11 +328,6 @@ Flow *const *flows_on(const Flows *flows, int channel, int *count)
     return flows->channels[channel].flows;
 }
 
-double flows_load(const Flows *flows, int channel)
-{
-    return flows->channels[channel].load;
-}
-
 double flows_carried_bytes(const Flows *flows, int channel)
 {
     const Channel *asked = &flows->channels[channel];

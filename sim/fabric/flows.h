@@ -49,8 +49,5 @@ void flows_interrupt(Flows *flows, int channel);
 /* The flows now on a channel. The list holds until the next start or stop. */
 Flow *const *flows_on(const Flows *flows, int channel, int *count);
 
-/* The sum of their rates. */
-double flows_load(const Flows *flows, int channel);
-
 /* The bytes that have crossed a channel so far. */
 double flows_carried_bytes(const Flows *flows, int channel);
