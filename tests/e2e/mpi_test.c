@@ -24,6 +24,8 @@ static char *reference(int n_ranks, const char *program)
 {
     /* These one-sided components need no access to the memory of another process. */
     g_setenv("OMPI_MCA_osc", OPENMPI_ONE_SIDED, true);
+    /* A sieving write puts back the gaps that it read, which can undo another rank's write to them. */
+    g_setenv("OMPI_MCA_fbtl_posix_write_datasieving", "0", true);
     char **words = g_strsplit(program, " ", 0);
     words[0] = g_strconcat(TEST_PROGRAM(""), words[0], ".openmpi", NULL);
     Ran ran = run_openmpi_argv(n_ranks, (const char *const *)words);
