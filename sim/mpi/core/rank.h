@@ -52,8 +52,7 @@ struct Rank {
 
     Awaited awaited;
     Rank *next_ready;
-    void *semaphore, *actor, *parked_frame;
-    void *crash_point; /* a sigjmp_buf */
+    void *parked_at, *crash_point; /* each a sigjmp_buf */
     GPtrArray *comms;
     struct Polling *polling;
     struct Bursts *bursts;

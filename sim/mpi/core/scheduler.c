@@ -1,3 +1,6 @@
+/* The checked longjmp refuses to change stacks. */
+#undef _FORTIFY_SOURCE
+
 #include "sim/mpi/core/scheduler.h"
 
 #include "sim/base/prefetch.h"
@@ -5,20 +8,16 @@
 #include "sim/mpi/core/guard.h"
 #include "sim/mpi/core/world.h"
 
-#include <simgrid/actor.h>
 #include <simgrid/semaphore.h>
 
 static Rank *first_ready, *last_ready;
 static int n_joined;
 
-/* What SimGrid and the rank touch first in a switch. */
+/* What the rank touches first when it goes on. */
 static void warm_up(const Rank *rank)
 {
-    prefetch(rank->parked_frame, -768, 768);
-    prefetch(rank->actor, -384, 128);
-    prefetch(rank->semaphore, -64, 128);
-    prefetch(rank->comms, 0, 1);
-    prefetch(rank->process, 0, 1);
+    prefetch(rank->parked_at, -64, 1024);
+    prefetch(&rank->phase, 0, sizeof *rank - offsetof(Rank, phase));
 }
 
 void scheduler_ready(Rank *rank)
@@ -63,9 +62,10 @@ void scheduler_park(Rank *rank)
     Rank *next = next_rank();
     if (next == rank)
         return;
-    rank->parked_frame = __builtin_frame_address(0);
-    sg_sem_release(next->semaphore);
-    sg_sem_acquire(rank->semaphore);
+    sigjmp_buf here;
+    rank->parked_at = &here;
+    if (!sigsetjmp(here, 0))
+        siglongjmp(*(sigjmp_buf *)next->parked_at, 1);
 }
 
 void scheduler_park_for_ever(Rank *rank)
@@ -76,10 +76,12 @@ void scheduler_park_for_ever(Rank *rank)
 
 void scheduler_join(Rank *rank)
 {
-    rank->semaphore = sg_sem_init(0);
-    rank->actor = sg_actor_self();
     if (++n_joined < world.n_ranks) {
-        sg_sem_acquire(rank->semaphore);
+        sigjmp_buf here;
+        rank->parked_at = &here;
+        /* SimGrid goes on to load the next rank. It never resumes this actor: a jump does. */
+        if (!sigsetjmp(here, 0))
+            sg_sem_acquire(sg_sem_init(0));
         return;
     }
     for (int i = 0; i < world.n_ranks; i++) {
