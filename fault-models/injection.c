@@ -21,7 +21,7 @@ bool fault_spec_watches_calls(const FaultSpec *spec)
     return spec->model->tamper || trigger_counts_calls(&spec->trigger);
 }
 
-static bool is_triggered(const FaultSpec *spec)
+bool fault_spec_is_triggered(const FaultSpec *spec)
 {
     return fault_spec_watches_calls(spec) || spec->trigger.step != PARAM_UNSET;
 }
@@ -128,23 +128,24 @@ Injection *injection_new(Stage *stage, int index, const FaultSpec *spec, Part ta
 {
     Events *events = stage->setup->events;
     Injection *injection = g_new(Injection, 1);
-    *injection = (Injection){{.spec = &injection->spec,
-                              .config = spec->config,
-                              .target = target,
-                              .events = events,
-                              .random = random_stream_new(stage->setup->seed, "fault", spec->stream),
-                              .state = g_malloc0(spec->model->state_size)},
-                             *spec,
-                             stage,
-                             index,
-                             .arm = {arm_now, .background = true},
-                             .start = {start_now, .background = true},
-                             .end = {end_now, .background = spec->model->tamper || spec->model->frees_nobody},
-                             .started_s = -1};
+    *injection = (Injection){
+        {.spec = &injection->spec,
+         .config = spec->config,
+         .target = target,
+         .events = events,
+         .random = random_stream_new(stage->setup->seed, "fault", spec->stream),
+         .state = g_malloc0(spec->model->state_size)},
+        *spec,
+        stage,
+        index,
+        .arm = {arm_now, .background = true, .upsets = true},
+        .start = {start_now, .background = true, .upsets = true},
+        .end = {end_now, .background = spec->model->tamper || spec->model->frees_nobody, .upsets = true},
+        .started_s = -1};
     if (saved)
         json_unpack((json_t *)saved, "[FII]", &injection->started_s, &injection->n_matches,
                     &injection->n_strikes);
-    if (!is_triggered(spec) || injection->started_s >= 0)
+    if (!fault_spec_is_triggered(spec) || injection->started_s >= 0)
         events_set(events, &injection->start, MAX(spec->at_s, injection->started_s));
     else if (spec->at_s > events->now_s)
         events_set(events, &injection->arm, spec->at_s);
@@ -182,7 +183,7 @@ void injection_record_hits(const Injection *injection)
 
 json_t *injection_save(const Injection *injection)
 {
-    if (!is_triggered(&injection->spec) || (injection->started_s < 0 && !injection->n_matches))
+    if (!fault_spec_is_triggered(&injection->spec) || (injection->started_s < 0 && !injection->n_matches))
         return NULL;
     return json_pack("[fII]", injection->started_s, injection->n_matches, injection->n_strikes);
 }

@@ -15,6 +15,9 @@ typedef struct Stage {
 
 bool fault_spec_watches_calls(const FaultSpec *spec);
 
+/* Whether it waits for a call or a step. */
+bool fault_spec_is_triggered(const FaultSpec *spec);
+
 /* Copies `spec` but not what it points to. `saved` is from injection_save, or NULL. */
 Injection *injection_new(Stage *stage, int index, const FaultSpec *spec, Part target, const json_t *saved);
 void injection_free(Injection *injection);

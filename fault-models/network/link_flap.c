@@ -32,7 +32,7 @@ static void flip(Timer *timer)
 static void begin(Fault *fault, const Hooks *hooks)
 {
     Flapping *flapping = fault->state;
-    *flapping = (Flapping){{flip, .background = true}, fault, hooks};
+    *flapping = (Flapping){{flip, .background = true, .upsets = true}, fault, hooks};
     flip(&flapping->timer);
 }
 

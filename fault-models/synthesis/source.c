@@ -111,7 +111,7 @@ static void start_clocks(Source *source)
     source->n_clocks = is_each && !adds_up ? source->targets->count : 1;
     source->clocks = g_new(Clock, source->n_clocks);
     for (int i = 0; i < source->n_clocks; i++) {
-        source->clocks[i] = (Clock){{tick, .background = true}, source};
+        source->clocks[i] = (Clock){{tick, .background = true, .upsets = true}, source};
         events_set(source->setup->events, &source->clocks[i].timer,
                    source->spec->at_s + arrivals_draw_first_s(synthesis, source->mean_s, source->random));
     }

@@ -99,6 +99,8 @@ void events_set(Events *events, Timer *timer, double time_s)
 {
     events_cancel(events, timer);
     events->n_foreground += !timer->background;
+    if (G_UNLIKELY(timer->upsets))
+        events->upset_s = MIN(events->upset_s, time_s);
     insert(events->queue, (Entry){(Instant){time_s > events->now_s ? time_s : events->now_s}.key, timer});
 }
 
@@ -143,6 +145,19 @@ double events_next_s(const Events *events)
     if (events->closing || has_due(events->queue))
         return events->now_s;
     return first_bucket(events->queue, &next.key) ? next.time_s : INFINITY;
+}
+
+double events_next_upset_s(Events *events)
+{
+    if (events->upset_s > events->now_s)
+        return events->upset_s;
+    const TimerQueue *queue = events->queue;
+    Instant next = {INFINITY};
+    for (const Bucket *bucket = queue->buckets; bucket <= &queue->buckets[DUE]; bucket++)
+        for (uint32_t i = bucket == &queue->buckets[DUE] ? queue->n_due_fired : 0; i < bucket->length; i++)
+            if (bucket->entries[i].timer && bucket->entries[i].timer->upsets)
+                next.key = MIN(next.key, bucket->entries[i].key);
+    return events->upset_s = next.time_s;
 }
 
 /* Takes the first timer of `key` out of its bucket, and spreads the others over lower ones. */

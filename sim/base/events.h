@@ -14,11 +14,13 @@ typedef struct Timer {
     uint32_t slot; /* 1 + its place in its bucket; 0 when idle */
     uint16_t bucket;
     bool background; /* a job that waits for background timers alone is hung */
+    bool upsets;     /* it may start or end a fault, or change the fabric */
 } Timer;
 
 typedef struct {
     double now_s;
     size_t n_foreground;
+    double upset_s; /* no timer that upsets comes earlier */
     Timer *closing; /* see events_close_instant_with */
     struct TimerQueue *queue;
 } Events;
@@ -43,6 +45,9 @@ static inline bool timer_is_set(const Timer *timer)
 
 /* INFINITY when nothing is queued. */
 double events_next_s(const Events *events);
+
+/* No timer that upsets, of those now set, fires before this time. */
+double events_next_upset_s(Events *events);
 
 /* Fires one timer; false when there is none. */
 bool events_step(Events *events);

@@ -3,16 +3,23 @@
 
 #include "sim/fabric/flows.h"
 
+/* One cache line. */
 typedef struct {
-    double capacity, load, carried_bytes;
+    _Alignas(64) double capacity;
+    double load, carried_bytes;
     Flow **flows; /* `alone` until a second flow comes */
     Flow *alone;
     int count, room;
     int share;   /* 1 + its place among the shares being solved, or 0 */
     int sampler; /* of its tenant's sampled flows */
     Tenant *tenant;
-    double sampled_bytes; /* its tenant's */
 } Channel;
+
+/* What is counted for a channel's tenants. */
+typedef struct {
+    double sampled_bytes, sampled_wait_s; /* of the present one */
+    double repeated_wait_s;               /* of all so far */
+} Lease;
 
 /* A channel with several flows, during a solve. */
 typedef struct {
@@ -27,6 +34,7 @@ struct Flows {
     Events *events;
     Timer solve;
     Channel *channels;
+    Lease *leases; /* by channel */
     int n_channels;
     Flow **solving, **open;
     int n_solving, solving_room;
@@ -41,4 +49,4 @@ struct Flows {
 void tenants_meet(Flows *flows, int index, const Flow *flow);
 
 /* What its tenant's repeats have added to a channel's bytes so far. */
-double tenants_repeated_bytes(const Flows *flows, const Channel *channel);
+double tenants_repeated_bytes(const Flows *flows, int index);

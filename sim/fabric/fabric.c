@@ -16,8 +16,6 @@
 #define SMALLEST_PIECE_BYTES 16384.0
 #define MOST_PIECES 32
 
-#define WAIT_TICKS_PER_S 1e9
-
 static void open_channels(Fabric *fabric)
 {
     const Topology *topology = fabric->topology;
@@ -203,8 +201,9 @@ static void count_waiting(Fabric *fabric, const Flow *flow)
             return;
         int n_others;
         flows_on(fabric->flows, channel, &n_others);
-        double unused_s = elapsed_s / (n_others + 1) - bytes / link_bytes_per_s;
-        counters_add(fabric->counters, channel, PORT_XMIT_WAIT, MAX(unused_s, 0) * WAIT_TICKS_PER_S);
+        double unused_s = fmax(elapsed_s / (n_others + 1) - bytes / link_bytes_per_s, 0);
+        counters_add(fabric->counters, channel, PORT_XMIT_WAIT, unused_s * WAIT_TICKS_PER_S);
+        tenants_note_wait(fabric->flows, channel, flow->tenancy, unused_s);
         if (channel == flow->bottleneck)
             return;
     }

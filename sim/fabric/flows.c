@@ -17,7 +17,8 @@ Flows *flows_new(Events *events, int n_channels)
     Flows *flows = g_new(Flows, 1);
     *flows = (Flows){events,
                      {.fire = solve},
-                     g_new0(Channel, n_channels),
+                     g_aligned_alloc0(n_channels, sizeof(Channel), _Alignof(Channel)),
+                     g_new0(Lease, n_channels),
                      n_channels,
                      .shares = g_new(Share, n_channels),
                      .active = g_new(int, n_channels)};
@@ -29,7 +30,8 @@ void flows_free(Flows *flows)
     for (int i = 0; i < flows->n_channels; i++)
         if (flows->channels[i].room > 1)
             g_free(flows->channels[i].flows);
-    g_free(flows->channels);
+    g_aligned_free(flows->channels);
+    g_free(flows->leases);
     g_free(flows->solving);
     g_free(flows->open);
     g_free(flows->shares);
@@ -331,8 +333,15 @@ Flow *const *flows_on(const Flows *flows, int channel, int *count)
 double flows_carried_bytes(const Flows *flows, int channel)
 {
     const Channel *asked = &flows->channels[channel];
-    double carried_bytes = asked->carried_bytes + (asked->tenant ? tenants_repeated_bytes(flows, asked) : 0);
+    double carried_bytes =
+        asked->carried_bytes + (asked->tenant ? tenants_repeated_bytes(flows, channel) : 0);
     for (int i = 0; i < asked->count; i++)
         carried_bytes += asked->flows[i]->started_bytes - remaining_now(flows, asked->flows[i]);
     return carried_bytes;
+}
+
+bool flows_carry_at_once(Flows *flows, int channel, double bytes)
+{
+    flows->channels[channel].carried_bytes += bytes;
+    return flows->channels[channel].count == 0;
 }

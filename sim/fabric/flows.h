@@ -51,3 +51,6 @@ Flow *const *flows_on(const Flows *flows, int channel, int *count);
 
 /* The bytes that have crossed a channel so far. */
 double flows_carried_bytes(const Flows *flows, int channel);
+
+/* Counts bytes that no flow has brought. False if flows are on the channel. */
+bool flows_carry_at_once(Flows *flows, int channel, double bytes);

@@ -12,8 +12,13 @@
 
 typedef struct {
     int channel;
-    double bytes;
+    double bytes, wait_s;
 } Sample;
+
+static Lease *lease_of(const Flows *flows, const Channel *channel)
+{
+    return &flows->leases[channel - flows->channels];
+}
 
 void tenant_init(Tenant *tenant, Flows *flows, void (*disturbed)(Tenant *tenant))
 {
@@ -43,7 +48,9 @@ GArray *tenant_copy_samples(const Tenant *tenant)
     GArray *samples = g_array_sized_new(false, false, sizeof(Sample), tenant->channels->len);
     const Channel *channel;
     FOR_EACH_CHANNEL (tenant, channel) {
-        Sample sample = {(int)(channel - tenant->flows->channels), channel->sampled_bytes};
+        const Lease *lease = lease_of(tenant->flows, channel);
+        Sample sample = {(int)(channel - tenant->flows->channels), lease->sampled_bytes,
+                         lease->sampled_wait_s};
         g_array_append_val(samples, sample);
     }
     return samples;
@@ -53,8 +60,9 @@ void tenant_settle_repeats(Tenant *tenant)
 {
     Channel *channel;
     FOR_EACH_CHANNEL (tenant, channel) {
-        channel->carried_bytes += channel->sampled_bytes * tenant->n_repeats;
-        channel->sampled_bytes = 0;
+        Lease *lease = lease_of(tenant->flows, channel);
+        channel->carried_bytes += lease->sampled_bytes * tenant->n_repeats;
+        *lease = (Lease){0, 0, lease->repeated_wait_s + lease->sampled_wait_s * tenant->n_repeats};
     }
     tenant->n_repeats = 0;
 }
@@ -97,7 +105,7 @@ static bool enter(Flows *flows, int index, Tenant *comer)
     if (comer && !channel->tenant && !carries_others(channel, comer)) {
         channel->tenant = comer;
         channel->sampler = 0;
-        channel->sampled_bytes = 0;
+        flows->leases[index].sampled_bytes = flows->leases[index].sampled_wait_s = 0;
         g_array_append_val(comer->channels, index);
     }
     return channel->tenant == comer;
@@ -110,7 +118,8 @@ bool tenant_claim(Tenant *tenant, const GArray *samples)
         const Sample *sample = &g_array_index(samples, Sample, i);
         if (!enter(tenant->flows, sample->channel, tenant))
             return false;
-        tenant->flows->channels[sample->channel].sampled_bytes = sample->bytes;
+        tenant->flows->leases[sample->channel].sampled_bytes = sample->bytes;
+        tenant->flows->leases[sample->channel].sampled_wait_s = sample->wait_s;
     }
     return true;
 }
@@ -127,15 +136,32 @@ void tenants_meet(Flows *flows, int index, const Flow *flow)
     Channel *channel = &flows->channels[index];
     comer->samples_share |= channel->sampler && channel->sampler != tenancy.sampler;
     channel->sampler = tenancy.sampler;
-    channel->sampled_bytes += flow->remaining_bytes;
+    flows->leases[index].sampled_bytes += flow->remaining_bytes;
 }
 
-double tenants_repeated_bytes(const Flows *flows, const Channel *channel)
+void tenants_note_wait(Flows *flows, int index, Tenancy tenancy, double wait_s)
 {
-    const Tenant *tenant = channel->tenant;
-    if (tenant->n_repeats == 0)
+    if (tenancy.sampler && flows->channels[index].tenant == tenancy.tenant)
+        flows->leases[index].sampled_wait_s += wait_s;
+}
+
+static double repeats_so_far(const Flows *flows, int index)
+{
+    const Tenant *tenant = flows->channels[index].tenant;
+    if (!tenant || tenant->n_repeats == 0)
         return 0;
     double share = (flows->events->now_s - tenant->repeats_since_s) /
                    (tenant->repeats_until_s - tenant->repeats_since_s);
-    return channel->sampled_bytes * tenant->n_repeats * fmin(share, 1);
+    return tenant->n_repeats * fmin(share, 1);
+}
+
+double tenants_repeated_bytes(const Flows *flows, int index)
+{
+    return flows->leases[index].sampled_bytes * repeats_so_far(flows, index);
+}
+
+double tenants_repeated_wait_s(const Flows *flows, int index)
+{
+    const Lease *lease = &flows->leases[index];
+    return lease->repeated_wait_s + lease->sampled_wait_s * repeats_so_far(flows, index);
 }

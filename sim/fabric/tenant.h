@@ -46,3 +46,7 @@ void tenants_disturb_all(struct Flows *flows);
 
 /* How often that has been. */
 uint64_t tenants_changes(const struct Flows *flows);
+
+/* A flow has kept the port of channel `index` waiting, and so would its repeats. */
+void tenants_note_wait(struct Flows *flows, int index, Tenancy tenancy, double wait_s);
+double tenants_repeated_wait_s(const struct Flows *flows, int index);

@@ -2,11 +2,13 @@
 
 void stalls_begin(Stalls *stalls, double now_s, char *link, int from, int to, const char *why)
 {
+    stalls->n_begun++;
     if (stalls->n_stalled++) {
         g_free(link);
         return;
     }
-    *stalls = (Stalls){stalls->recorder, .n_stalled = 1, .since_s = now_s, .link = link};
+    *stalls = (Stalls){stalls->recorder, .n_stalled = 1, .since_s = now_s, .link = link,
+                       .n_begun = stalls->n_begun};
     record_event(stalls->recorder, now_s, "stall", link, "rank %d to rank %d: %s", from, to, why);
 }
 

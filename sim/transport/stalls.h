@@ -3,6 +3,8 @@
 
 #include "sim/base/record.h"
 
+#include <stdint.h>
+
 typedef struct {
     Recorder *recorder;
     int n_stalled;
@@ -11,6 +13,7 @@ typedef struct {
     bool any_failed;
     double since_s;
     char *link;
+    uint64_t n_begun;
 } Stalls;
 
 /* Takes `link`. */

@@ -393,8 +393,18 @@ static void arrive_at_once(Timer *timer)
     transfer->handler->arrived(transfer);
 }
 
-static int count_stripes(const Transport *transport, const Transfer *transfer, int from_node, int to_node)
+Costs transport_costs(const Transport *transport, const Transfer *transfer)
 {
+    bool same_node =
+        transport->ports[transfer->from].endpoint.node == transport->ports[transfer->to].endpoint.node;
+    return costs_of_transfer(&transport->config, transfer->cargo, transfer->size_bytes, same_node,
+                             transfer->kernel);
+}
+
+static int count_stripes(const Transport *transport, const Transfer *transfer)
+{
+    int from_node = transport->ports[transfer->from].endpoint.node;
+    int to_node = transport->ports[transfer->to].endpoint.node;
     if (transfer->cargo != CARGO_BULK || transfer->rail != -1 || from_node == to_node)
         return 1;
     int n_rails =
@@ -411,11 +421,8 @@ void transport_send(Transport *transport, Transfer *transfer)
         set_timer(transfer, arrive_at_once, transport_occupy(transport, transfer->from, 0));
         return;
     }
-    int from_node = transport->ports[transfer->from].endpoint.node;
-    int to_node = transport->ports[transfer->to].endpoint.node;
-    Costs costs = costs_of_transfer(&transport->config, transfer->cargo, transfer->size_bytes,
-                                    from_node == to_node, transfer->kernel);
-    int n_stripes = count_stripes(transport, transfer, from_node, to_node);
+    Costs costs = transport_costs(transport, transfer);
+    int n_stripes = count_stripes(transport, transfer);
     Transfer *stripes = n_stripes > 1 ? stripes_new(transfer, n_stripes) : transfer;
     if (n_stripes > 1) {
         costs.wire_bytes /= n_stripes;
@@ -423,4 +430,24 @@ void transport_send(Transport *transport, Transfer *transfer)
     }
     for (int i = 0; i < n_stripes; i++)
         send_stripe(transport, &stripes[i], costs);
+}
+
+bool transport_quote(Transport *transport, Transfer *transfer, double *transit_s)
+{
+    transfer->transport = transport;
+    if (transfer->rail < -1 || count_stripes(transport, transfer) > 1 || !find_route(transfer))
+        return false;
+    Costs costs = transport_costs(transport, transfer);
+    const Path *path = &transfer->flow.path;
+    double bytes_per_s = costs.max_bytes_per_s;
+    for (int i = 0; i < path->length; i++)
+        bytes_per_s = MIN(bytes_per_s, flows_capacity(fabric_flows(transport->fabric), path->channels[i]));
+    transfer->wire_bytes = costs.wire_bytes;
+    *transit_s = costs.wire_bytes / bytes_per_s + fabric_latency_s(transport->fabric, path) + costs.receive_s;
+    return true;
+}
+
+uint64_t transport_stalls(const Transport *transport)
+{
+    return transport->stalls.n_begun;
 }

@@ -46,6 +46,15 @@ void transport_free(Transport *transport);
  * The handler is never called from within this function. */
 void transport_send(Transport *transport, Transfer *transfer);
 
+Costs transport_costs(const Transport *transport, const Transfer *transfer);
+
+/* Sends nothing. Sets the transfer's path and `wire_bytes`, and the time from its first byte leaving to its
+ * arrival if it had that path to itself. False if it would be lost, striped or offloaded. */
+bool transport_quote(Transport *transport, Transfer *transfer, double *transit_s);
+
+/* How many transfers have stalled so far. */
+uint64_t transport_stalls(const Transport *transport);
+
 Endpoint transport_endpoint(const Transport *transport, int rank);
 
 /* Its later transfers use the same slot and rail of another node. */

@@ -5,22 +5,27 @@
 
 TestSuite(shortcuts, .init = scratch_enter, .fini = scratch_leave);
 
-enum { N_RANKS = 96, N_SEEDS = 12 };
+enum { FEWEST_RANKS = 96, N_SEEDS = 12 };
 
 #define ONE_OF(random, ...) \
     ((const char *const[]){ \
         __VA_ARGS__})[g_rand_int_range(random, 0, G_N_ELEMENTS(((const char *const[]){__VA_ARGS__})))]
 
-static char *random_scenario(int seed)
+static char *random_scenario(int seed, bool only_rings)
 {
     g_autoptr(GRand) random = g_rand_new_with_seed(seed);
     GString *text = g_string_new(NULL);
-    g_string_printf(text, "program: ['%s', %d]\nranks: %d\ncompute: declared\n", TEST_PROGRAM("ring_mix"),
-                    seed, N_RANKS);
-    g_string_append(text, "collectives: {allreduce: ring, allgather: ring, reduce_scatter: ring}\n");
+    g_string_printf(text, "program: ['%s', %d, %s]\ncompute: declared\n", TEST_PROGRAM("collective_mix"),
+                    seed, only_rings ? "rings" : "any");
+    g_string_append_printf(text, "ranks: %s\n", only_rings ? "96" : ONE_OF(random, "128", "144", "256"));
+    g_string_append_printf(text, "collectives: {%s}\n",
+                           only_rings
+                               ? "allreduce: ring, allgather: ring, reduce_scatter: ring"
+                               : ONE_OF(random, "selector: openmpi", "selector: openmpi-5", "selector: nccl",
+                                        "allreduce: rabenseifner", "allreduce: hierarchical"));
     g_string_append_printf(text, "transport: {stack: %s, timeout: 6}\n",
                            ONE_OF(random, "ucx", "ucx", "nccl", "ideal"));
-    g_string_append_printf(text, "platform: {tree: '2;8,12;1,%s;1,1', ", ONE_OF(random, "8", "8", "4"));
+    g_string_append_printf(text, "platform: {tree: '2;8,32;1,%s;1,1', ", ONE_OF(random, "8", "8", "4"));
     g_string_append_printf(text, "ranks_per_node: %s, link_training: 10us}\n", ONE_OF(random, "1", "1", "4"));
     if (g_rand_boolean(random)) {
         g_string_append_printf(text, "faults: [{%s, ",
@@ -46,11 +51,11 @@ static double bytes_on_links(const char *folder)
 static void compare_finished_runs(const char *scenario)
 {
     double end_s = summary_number("off", "time_s");
-    for (int rank = 0; rank < N_RANKS; rank += 5) {
+    for (int rank = 0; rank < FEWEST_RANKS; rank += 5) {
         char *on = program_output("on", rank);
         char *off = program_output("off", rank);
         cr_assert_eq(strtoul(on, &on, 10), strtoul(off, &off, 10), "rank %d's data in\n%s", rank, scenario);
-        cr_assert_float_eq(strtod(on, NULL), strtod(off, NULL), end_s / 100,
+        cr_expect_float_eq(strtod(on, NULL), strtod(off, NULL), end_s / 100,
                            "rank %d ended at%s, not%s in\n%s", rank, on, off, scenario);
     }
     if (end_s < 0.01)
@@ -59,13 +64,13 @@ static void compare_finished_runs(const char *scenario)
 }
 
 /* Set SHORTCUT_SEEDS to try more. */
-Test(shortcuts, change_no_data_or_verdict_and_no_time_by_more_than_a_percent)
+static void compare_random_scenarios(bool only_rings)
 {
     const char *wanted = g_getenv("SHORTCUT_SEEDS");
     int n_seeds = wanted ? (int)strtol(wanted, NULL, 10) : N_SEEDS;
     int n_leapt = 0;
     for (int seed = 1; seed <= n_seeds; seed++) {
-        const char *scenario = random_scenario(seed);
+        const char *scenario = random_scenario(seed, only_rings);
         write_file("mix.yaml", scenario);
         Ran on = RUN_FAULTLINE("run", "mix.yaml", "--no-baseline", "--out", "on");
         cr_assert_leq(on.status, 1, "%s%s", scenario, on.err);
@@ -79,4 +84,14 @@ Test(shortcuts, change_no_data_or_verdict_and_no_time_by_more_than_a_percent)
             compare_finished_runs(scenario);
     }
     cr_assert_geq(n_leapt, n_seeds / 2);
+}
+
+Test(shortcuts, change_no_data_or_verdict_of_rings_and_no_time_by_more_than_a_percent)
+{
+    compare_random_scenarios(true);
+}
+
+Test(shortcuts, nor_of_other_repeated_calls)
+{
+    compare_random_scenarios(false);
 }

@@ -230,7 +230,7 @@ static bool check_scenario(const ReplaySetup *setup, GError **error)
     const GPtrArray *specs = injector_specs(setup->injector);
     for (guint i = 0; i < specs->len; i++) {
         const FaultSpec *spec = specs->pdata[i];
-        if (fault_spec_watches_calls(spec) || spec->trigger.step != PARAM_UNSET)
+        if (fault_spec_is_triggered(spec))
             return error_bad_input(
                 error, "long_run makes no calls, so it cannot take this %s, which waits for a call or a step",
                 spec->model->name);

@@ -92,6 +92,8 @@ double counters_read(const Counters *counters, int port, Counter counter)
     double count = counters->ports[port].counts[counter];
     if (counter == PORT_XMIT_DATA || counter == PORT_RCV_DATA)
         count += flows_carried_bytes(counters->flows, port ^ (counter == PORT_RCV_DATA)) / BYTES_PER_WORD;
+    else if (counter == PORT_XMIT_WAIT)
+        count += tenants_repeated_wait_s(counters->flows, port) * WAIT_TICKS_PER_S;
     return floor(count + 1e-3);
 }
 

@@ -9,6 +9,7 @@
 
 /* A sample holds at most this many ports without an error. The data counters count words. */
 enum { MOST_QUIET_ROWS = 4096, BYTES_PER_WORD = 4 };
+#define WAIT_TICKS_PER_S 1e9
 
 typedef enum {
     PORT_XMIT_DATA,

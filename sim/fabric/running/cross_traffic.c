@@ -78,7 +78,7 @@ static void add(GPtrArray *flows, CrossFlow wanted, int link, double share)
     cross->flow.drained = emit;
     cross->flow.interrupted = wait_to_retry;
     cross->flow.timer.background = true;
-    cross->retry = (Timer){retry, .background = true};
+    cross->retry = (Timer){retry, .background = true, .upsets = true};
     cross->fabric->n_cross_flows++;
     g_ptr_array_add(flows, cross);
     emit(&cross->flow);

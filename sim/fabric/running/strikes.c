@@ -40,7 +40,7 @@ static void set_link_timer(Fabric *fabric, LinkState *state, void (*fire)(Timer 
 {
     events_cancel(fabric->events, &state->timer);
     state->fabric = fabric;
-    state->timer = (Timer){fire, .background = true};
+    state->timer = (Timer){fire, .background = true, .upsets = true};
     events_set(fabric->events, &state->timer, fabric->events->now_s + delay_s);
 }
 

@@ -11,6 +11,7 @@
 static void set_timer(Fabric *fabric, Timer *timer, void (*fire)(Timer *timer), double time_s)
 {
     timer->fire = fire;
+    timer->upsets = true;
     events_set(fabric->events, timer, time_s);
 }
 

@@ -21,6 +21,8 @@ void team_unref(Team *team)
         return;
     if (team->memory)
         team->free_memory(team->memory);
+    if (team->recordings)
+        g_ptr_array_unref(team->recordings);
     if (team->layout)
         node_layout_free(team->layout);
     if (team->health)

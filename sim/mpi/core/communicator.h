@@ -16,8 +16,9 @@ typedef struct {
     GPtrArray *meetings;    /* the collectives under way */
     uint64_t first_meeting; /* the number of the oldest of them */
     struct Health *health;  /* see failures_of */
-    void *memory;           /* what shortcuts remember of its collectives */
+    void *memory;           /* what shortcuts remember of its rings... */
     GDestroyNotify free_memory;
+    GPtrArray *recordings; /* ...and of its other collectives */
 } Team;
 
 /* One rank's communicator. */

@@ -63,6 +63,14 @@ void rank_count_moving(Rank *rank, int change)
     rank->n_moving += change;
 }
 
+void rank_count_as_transfer(Rank *rank, double seconds)
+{
+    rank_account(rank);
+    seconds = MIN(seconds, rank->wait_s);
+    rank->wait_s -= seconds;
+    rank->transfer_s += seconds;
+}
+
 static void wake_if_due(Rank *rank)
 {
     if (!rank->blocked || rank->signals_needed > 0 || rank->first_action || rank->life != RANK_ALIVE)

@@ -84,6 +84,9 @@ void rank_set_slowdown(Rank *rank, double slowdown);
 /* A message of the rank starts (1) or stops (-1) moving. */
 void rank_count_moving(Rank *rank, int change);
 
+/* So much of its waiting up to now was really for messages of its own. */
+void rank_count_as_transfer(Rank *rank, double seconds);
+
 /* Brings compute_s, wait_s and transfer_s up to now. */
 void rank_account(Rank *rank);
 

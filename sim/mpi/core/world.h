@@ -18,6 +18,7 @@ typedef struct {
     Transport *transport;
     int seed;
     bool has_faults;
+    bool has_unforeseen_faults; /* they wait for a call or a step, not for a timer */
 
     int n_ranks;
     Rank *ranks;

@@ -1,5 +1,6 @@
 #include "sim/mpi/faults/interception.h"
 
+#include "fault-models/injection.h"
 #include "sim/mpi/core/ending.h"
 #include "sim/mpi/core/scheduler.h"
 #include "sim/mpi/core/world.h"
@@ -236,6 +237,7 @@ void interception_start(Injector *injector, const json_t *saved)
     const GPtrArray *specs = injector_specs(injector);
     for (guint i = 0; i < specs->len; i++) {
         const FaultSpec *spec = specs->pdata[i];
+        world.has_unforeseen_faults |= fault_spec_is_triggered(spec);
         if (spec->model->harm == HARMS_DATA)
             needs_payloads = spec->model;
         if (spec->model->needs && spec->model->needs(spec->config) >= HAS_ARGUMENT(0))

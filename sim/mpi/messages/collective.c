@@ -181,6 +181,7 @@ static CollectiveRequest *begin(Comm *comm, Operation operation, int root)
 {
     CollectiveRequest *self = request_new(&collective_kind, sizeof *self, comm);
     self->execution.request = &self->request;
+    self->execution.rank = comm->owner;
     self->execution.finished = finished;
     self->execution.call = (Collective){operation,
                                         comm->rank,

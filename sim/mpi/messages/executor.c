@@ -1,10 +1,13 @@
 #include "sim/mpi/messages/executor.h"
 
 #include "collectives/offload.h"
+#include "collectives/walk.h"
 #include "sim/base/prefetch.h"
+#include "sim/mpi/core/guard.h"
 #include "sim/mpi/core/world.h"
 #include "sim/mpi/messages/interceptor.h"
 #include "sim/mpi/messages/shortcuts/choice.h"
+#include "sim/mpi/messages/shortcuts/repeated_call.h"
 
 static void advance(Lane *lane);
 
@@ -43,7 +46,7 @@ static void open_post(Lane *lane, const Step *step)
     posted->lane = lane;
     Post *post = &posted->post;
     post->done = post_done;
-    post->rank = comm->owner;
+    post->rank = execution->rank;
     post->envelope =
         (Envelope){comm_context(comm, TRAFFIC_COLLECTIVE), sends ? comm->rank : step->peer, tag_of(lane)};
     post->peer = comm->team->members[step->peer];
@@ -54,10 +57,12 @@ static void open_post(Lane *lane, const Step *step)
     post->size_bytes = step->count * execution->call.element_bytes;
     post->call = request->call;
     post->step = request->step;
-    post->tenancy = (Tenancy){0};
+    post->tenancy = execution->tenancy;
     post->passage = NULL;
     if (execution->convoy)
         convoy_mark(lane, post, step);
+    if (execution->repeated && sends)
+        repeated_call_note_send(execution, step);
     lane->n_open++;
     if (!sends)
         mail_receive(post);
@@ -81,25 +86,42 @@ static bool is_copy_onto_itself(const Execution *execution, const Step *step)
     return execution->in_place && step->from.buffer == BUFFER_INPUT && step->to.buffer == BUFFER_OUTPUT;
 }
 
+double execution_local_step_s(const Execution *execution, const Step *step)
+{
+    size_t size_bytes = step->rail == RAIL_IN_SWITCHES ? 0 : step->count * execution->call.element_bytes;
+    if (step->kind == STEP_REDUCE)
+        return costs_reduce_s(&world.stack, size_bytes);
+    return step->kind == STEP_COPY && !is_copy_onto_itself(execution, step)
+               ? costs_copy_s(&world.stack, size_bytes)
+               : 0;
+}
+
+void execution_run_local_step(const Execution *execution, const Step *step)
+{
+    size_t size_bytes = step->count * execution->call.element_bytes;
+    char *from = execution_address(execution, step->from), *to = execution_address(execution, step->to);
+    if (size_bytes && step->kind == STEP_REDUCE)
+        execution->reduction.apply(&execution->reduction, from, to, step->count);
+    else if (size_bytes && step->kind == STEP_COPY && from != to)
+        memmove(to, from, size_bytes);
+}
+
+void execution_copy_message(const Execution *receiver, Place to, const Execution *sender, Place from,
+                            size_t count)
+{
+    guard_copy(receiver->rank, execution_address(receiver, to), sender->rank, execution_address(sender, from),
+               count * sender->call.element_bytes);
+}
+
 double lane_run_local_steps(const Lane *lane)
 {
-    const Execution *execution = lane->execution;
     double cost_s = 0;
     for (const Step *step = lane->round.steps; step < lane->round.steps + lane->round.length; step++) {
-        size_t size_bytes = step->count * execution->call.element_bytes;
-        size_t charged_bytes = step->rail == RAIL_IN_SWITCHES ? 0 : size_bytes;
-        bool touches = execution->carries && size_bytes;
-        if (step->kind == STEP_REDUCE) {
-            cost_s += costs_reduce_s(&world.stack, charged_bytes);
-            if (touches)
-                execution->reduction.apply(&execution->reduction, execution_address(execution, step->from),
-                                           execution_address(execution, step->to), step->count);
-        } else if (step->kind == STEP_COPY && !is_copy_onto_itself(execution, step)) {
-            cost_s += costs_copy_s(&world.stack, charged_bytes);
-            if (touches)
-                memmove(execution_address(execution, step->to), execution_address(execution, step->from),
-                        size_bytes);
-        }
+        if (step->kind == STEP_SEND || step->kind == STEP_RECEIVE)
+            continue;
+        cost_s += execution_local_step_s(lane->execution, step);
+        if (lane->execution->carries)
+            execution_run_local_step(lane->execution, step);
     }
     return cost_s;
 }
@@ -121,6 +143,15 @@ static void make_room_for_posts(Lane *lane)
     lane->posts_room = n_needed;
 }
 
+static void count_lane_ended(Execution *execution)
+{
+    if (--execution->n_running)
+        return;
+    if (execution->repeated)
+        repeated_call_note_end(execution);
+    execution->finished(execution, MPI_SUCCESS);
+}
+
 /* A lane holds one count in `n_open` for itself while it posts, since a post can end at once. */
 static void advance(Lane *lane)
 {
@@ -129,12 +160,11 @@ static void advance(Lane *lane)
         /* The time of copies and reductions delays whatever the rank sends next. */
         double cost_s = lane_run_local_steps(lane);
         if (cost_s > 0)
-            transport_occupy(world.transport, execution->request->comm->owner->index, cost_s);
+            transport_occupy(world.transport, execution->rank->index, cost_s);
         if (execution->convoy && convoy_holds(lane))
             return;
         if (!lane_load_round(lane, lane->next_round++)) {
-            if (--execution->n_running == 0)
-                execution->finished(execution, MPI_SUCCESS);
+            count_lane_ended(execution);
             return;
         }
         if (lane->round.length > lane->posts_room) {
@@ -159,12 +189,18 @@ void execution_start(Execution *execution)
     if (execution->carries && algorithm->scratch_count)
         execution->buffers[BUFFER_SCRATCH] = (interceptor ? g_malloc0_n : g_malloc_n)(
             algorithm->scratch_count(&execution->call), execution->call.element_bytes);
-    transport_occupy(world.transport, execution->request->comm->owner->index, costs_call_s(&world.stack));
-    int n_lanes = algorithm->lanes ? algorithm->lanes(&execution->call) : 1;
+    double ready_s = transport_occupy(world.transport, execution->rank->index, costs_call_s(&world.stack));
+    execution->convoy = shortcut_for(execution);
+    if (!repeated_call_holds(execution, ready_s))
+        execution_run(execution);
+}
+
+void execution_run(Execution *execution)
+{
+    int n_lanes = collective_lanes(&execution->call);
     execution->lanes = n_lanes > 1 ? g_new0(Lane, n_lanes) : &execution->only_lane;
     execution->n_lanes = n_lanes;
     execution->n_running = n_lanes + 1;
-    execution->convoy = shortcut_for(execution);
     for (int i = 0; i < n_lanes && !execution->stopped; i++) {
         execution->lanes[i].execution = execution;
         execution->lanes[i].index = i;
@@ -172,12 +208,13 @@ void execution_start(Execution *execution)
         execution->lanes[i].posts_room = G_N_ELEMENTS(execution->lanes[i].pair);
         advance(&execution->lanes[i]);
     }
-    if (--execution->n_running == 0)
-        execution->finished(execution, MPI_SUCCESS);
+    count_lane_ended(execution);
 }
 
 void execution_withdraw(Execution *execution)
 {
+    if (execution->repeated)
+        repeated_call_leave(execution);
     if (execution->convoy && !execution->stopped)
         convoy_leave(execution);
     execution->stopped = true;
@@ -208,5 +245,9 @@ void execution_describe(const Execution *execution, GString *text)
             }
         }
     }
-    g_string_append(text, "for the ranks that have not come");
+    int absentee = execution->repeated ? repeated_call_absentee(execution) : -1;
+    if (absentee >= 0)
+        g_string_append_printf(text, "for rank %d", absentee);
+    else
+        g_string_append(text, "for the ranks that have not come");
 }

@@ -7,6 +7,7 @@
 
 typedef struct Execution Execution;
 typedef struct Convoy Convoy;
+typedef struct RepeatedCall RepeatedCall;
 
 typedef struct {
     Post post;
@@ -27,6 +28,7 @@ typedef struct Lane {
 /* Its owner sets the fields down to `finished`, and zeroes the rest. */
 struct Execution {
     Request *request;
+    Rank *rank;
     Meeting *meeting;
     Collective call;
     const Algorithm *algorithm;
@@ -38,6 +40,8 @@ struct Execution {
     void (*finished)(Execution *execution, int error);
 
     Convoy *convoy;
+    RepeatedCall *repeated; /* that watches or holds it */
+    Tenancy tenancy;
     Lane *lanes;
     int n_lanes, n_running;
     bool stopped;
@@ -56,6 +60,17 @@ static inline char *execution_address(const Execution *execution, Place place)
     return execution->carries && buffer ? buffer + place.offset * (ptrdiff_t)execution->call.element_bytes
                                         : NULL;
 }
+
+/* Begins the first round, after a repeated call has held the execution. */
+void execution_run(Execution *execution);
+
+/* Both pass over a send or a receive. */
+double execution_local_step_s(const Execution *execution, const Step *step);
+void execution_run_local_step(const Execution *execution, const Step *step);
+
+/* What a message of `count` elements does to the data. */
+void execution_copy_message(const Execution *receiver, Place to, const Execution *sender, Place from,
+                            size_t count);
 
 /* False if the lane ends before that round. */
 bool lane_load_round(Lane *lane, int index);

@@ -51,6 +51,8 @@ static void meeting_free(Meeting *meeting)
 {
     if (meeting->shared)
         meeting->free_shared(meeting->shared);
+    if (meeting->repeated)
+        meeting->free_repeated(meeting->repeated);
     g_free(meeting);
 }
 

@@ -17,10 +17,12 @@ typedef struct {
     Signature signature;
     int first_rank; /* of the world */
     int n_entered, n_left;
-    bool mismatched, takes_no_shortcut;
+    bool mismatched, takes_no_shortcut, is_unrepeatable;
     bool is_lone; /* its collective is doomed, so that the members need no longer make the same calls */
     void *shared; /* whatever the members leave for one another */
     GDestroyNotify free_shared;
+    struct RepeatedCall *repeated;
+    GDestroyNotify free_repeated;
 } Meeting;
 
 /* The rank's next collective on `comm`. */

@@ -287,6 +287,7 @@ int request_run(Request *request, MPI_Request *handle, MPI_Status *status)
 {
     if (handle)
         *handle = (MPI_Request)request;
+    request->is_blocking = !handle;
     if (!request->persistent)
         request_start(request);
     if (handle)

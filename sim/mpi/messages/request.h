@@ -22,8 +22,9 @@ typedef struct {
 struct Request {
     uint32_t magic;
     bool persistent, active, complete, awaited;
-    bool orphan;   /* the program freed it while it was active */
-    bool in_doubt; /* the last wait found that a failed rank might have been its sender */
+    bool is_blocking; /* its rank does nothing else until it is complete */
+    bool orphan;      /* the program freed it while it was active */
+    bool in_doubt;    /* the last wait found that a failed rank might have been its sender */
     const RequestKind *kind;
     Comm *comm;
     const char *call;

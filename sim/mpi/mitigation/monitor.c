@@ -63,6 +63,7 @@ static void pause_job(double length_s, const char *event, void (*then)(void))
     interlude.event = event;
     interlude.then = then;
     interlude.timer.fire = freeze;
+    interlude.timer.upsets = true;
     events_set(world.events, &interlude.timer, world_now_s());
     monitor.last_end_s = NAN;
     monitor.n_recent = 0;

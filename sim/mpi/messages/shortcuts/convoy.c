@@ -1,5 +1,6 @@
 #include "sim/mpi/messages/shortcuts/convoy.h"
 
+#include "collectives/walk.h"
 #include "sim/mpi/core/guard.h"
 #include "sim/mpi/core/world.h"
 
@@ -17,7 +18,7 @@ static Member *member_of(const Lane *lane)
 
 static Rank *rank_of(const Lane *lane)
 {
-    return lane->execution->request->comm->owner;
+    return lane->execution->rank;
 }
 
 static const Pace *paces_of(const Convoy *convoy, int round)
@@ -76,10 +77,8 @@ static void move_data(const Convoy *convoy, int round)
         const Lane *receiver = members[i].lane;
         const Lane *sender = members[paces_of(convoy, round)[i].previous].lane;
         const Step *send = step_of(sender, STEP_SEND);
-        guard_copy(rank_of(receiver),
-                   execution_address(receiver->execution, step_of(receiver, STEP_RECEIVE)->to),
-                   rank_of(sender), execution_address(sender->execution, send->from),
-                   send->count * sender->execution->call.element_bytes);
+        execution_copy_message(receiver->execution, step_of(receiver, STEP_RECEIVE)->to, sender->execution,
+                               send->from, send->count);
     }
     for (int i = 0; i < convoy->n_members; i++) {
         guard_act_for(rank_of(members[i].lane));
@@ -113,7 +112,9 @@ static void land(Convoy *convoy)
 static Lane *let_go(Member *member)
 {
     events_cancel(world.events, &member->wake);
-    rank_count_moving(rank_of(member->lane), -1);
+    if (member->is_moving)
+        rank_count_moving(rank_of(member->lane), -1);
+    member->is_moving = false;
     return g_steal_pointer(&member->lane);
 }
 
@@ -137,9 +138,22 @@ void convoy_disturb(Convoy *convoy)
     if (convoy->phase != CONVOY_GATHERING)
         return;
     convoy->phase = CONVOY_RUNNING;
+    events_cancel(world.events, &convoy->deadline);
     for (int i = 0; i < convoy->n_members; i++)
         if (convoy->members[i].lane)
             events_set(world.events, &convoy->members[i].wake, world_now_s());
+}
+
+static void count_as_moving(Member *member)
+{
+    if (!member->is_moving)
+        rank_count_moving(rank_of(member->lane), 1);
+    member->is_moving = true;
+}
+
+static void call_off(Timer *timer)
+{
+    convoy_disturb(OWNER_OF(timer, Convoy, deadline));
 }
 
 static void hold(Convoy *convoy, Lane *lane, double ready_s)
@@ -149,9 +163,14 @@ static void hold(Convoy *convoy, Lane *lane, double ready_s)
     lane->n_posts = 0;
     convoy->start[member - convoy->members] =
         (Stride){world_now_s(), ready_s, member->last_incoming.drained_s};
-    rank_count_moving(rank_of(lane), 1);
+    /* Before a call's first round, a lane waits for ranks that have not come. */
+    if (!convoy->paces_vary)
+        count_as_moving(member);
     if (++convoy->n_counted < convoy->n_members)
         return;
+    for (int i = 0; i < convoy->n_members; i++)
+        count_as_moving(&convoy->members[i]);
+    events_cancel(world.events, &convoy->deadline);
     convoy->phase = CONVOY_LEAPING;
     convoy->tenant->repeats_since_s = world_now_s();
     convoy->tenant->n_repeats = convoy->paces_vary ? 1 : convoy->to_round - convoy->from_round;
@@ -246,8 +265,11 @@ bool convoy_was_left_alone(const Convoy *convoy)
     return convoy->tenant->disturbed_s < convoy->watched_since_s && fabric_is_predictable(world.fabric);
 }
 
-void convoy_leap(Convoy *convoy, int from_round, int to_round, const Pace *paces, bool paces_vary)
+void convoy_leap(Convoy *convoy, int from_round, int to_round, const Pace *paces, bool paces_vary,
+                 double latest_s)
 {
+    if (isfinite(latest_s))
+        events_set(world.events, &convoy->deadline, latest_s);
     convoy->phase = CONVOY_GATHERING;
     convoy->n_counted = 0;
     convoy->from_round = from_round;
@@ -260,6 +282,7 @@ static void convoy_free(void *data)
 {
     Convoy *convoy = data;
     convoy->kind->clear(convoy);
+    events_cancel(world.events, &convoy->deadline);
     g_free(convoy->watches);
     g_free(convoy->members);
     g_free(convoy->start);
@@ -270,10 +293,14 @@ static void convoy_free(void *data)
 
 void *convoy_new(const ConvoyKind *kind, size_t size_bytes, const Execution *execution, Tenant *tenant)
 {
-    int n_members = execution->n_lanes * execution->call.size;
+    int n_members = collective_lanes(&execution->call) * execution->call.size;
     Convoy *convoy = g_malloc0(size_bytes);
-    *convoy = (Convoy){kind, tenant, .n_members = n_members, .members = g_new(Member, n_members),
-                       .start = g_new(Stride, 2 * (size_t)n_members)};
+    *convoy = (Convoy){kind,
+                       tenant,
+                       .n_members = n_members,
+                       .members = g_new(Member, n_members),
+                       .start = g_new(Stride, 2 * (size_t)n_members),
+                       .deadline = {call_off, .background = true}};
     convoy->strides = convoy->start + n_members;
     for (int i = 0; i < n_members; i++)
         convoy->members[i] = (Member){{wake}, .convoy = convoy};

@@ -20,6 +20,7 @@ typedef struct {
     Lane *lane; /* while it is held */
     Convoy *convoy;
     Passage last_incoming;
+    bool is_moving;
 } Member;
 
 /* A kind embeds it as its first member. */
@@ -41,6 +42,7 @@ struct Convoy {
     const Pace *paces;
     bool paces_vary; /* there are paces for each round, not one set for all */
     int from_round, to_round;
+    Timer deadline;
 };
 
 /* Zeroed but for the Convoy, which the execution's meeting owns. */
@@ -50,8 +52,10 @@ void *convoy_new(const ConvoyKind *kind, size_t size_bytes, const Execution *exe
 void convoy_watch(Convoy *convoy, int first_round, int n_rounds, int n_sampled);
 bool convoy_was_left_alone(const Convoy *convoy);
 
-/* No lane may have started `from_round`. Borrows `paces`. */
-void convoy_leap(Convoy *convoy, int from_round, int to_round, const Pace *paces, bool paces_vary);
+/* No lane may have started `from_round`. Borrows `paces`. The leap is called off unless it has begun by
+ * `latest_s`, so that it ends before a fault. */
+void convoy_leap(Convoy *convoy, int from_round, int to_round, const Pace *paces, bool paces_vary,
+                 double latest_s);
 
 typedef struct {
     double first_s, last_s;

@@ -39,12 +39,14 @@ static int furthest_round(LongRing *ring, int from_round, bool may_be_disturbed)
         convoy->strides[i] = (Stride){last[convoy->n_members + i].posted_s,
                                       last[convoy->n_members + i].ready_s, last[i].incoming.drained_s};
     int furthest = 0;
-    double gathered_s = INFINITY;
+    double gathered_s = INFINITY, upset_s = events_next_upset_s(world.events);
     for (int round = convoy->first_watched + WATCHED_ROUNDS + 1; round <= ring->steady_end; round++) {
         ring_pace_step(ring->paces, convoy->n_members, convoy->strides);
         Spread spread = convoy_spread(convoy);
         if (round == from_round)
             gathered_s = spread.last_s;
+        if (spread.last_s >= upset_s)
+            break;
         if (spread.first_s < gathered_s)
             continue;
         if (!may_be_disturbed)
@@ -64,7 +66,7 @@ static void watched(Convoy *convoy, const Execution *any)
     int to_round =
         promising ? furthest_round(ring, from_round, world.has_faults || any->call.size < world.n_ranks) : 0;
     if (to_round - from_round >= SHORTEST_LEAP) {
-        convoy_leap(convoy, from_round, to_round, ring->paces, false);
+        convoy_leap(convoy, from_round, to_round, ring->paces, false, INFINITY);
         return;
     }
     watch_from(ring, any, MAX(from_round, MIN(from_round + ring->patience, ring->steady_end)));

@@ -1,15 +1,10 @@
 #include "sim/mpi/messages/shortcuts/repeated_ring.h"
 
 #include "sim/mpi/core/world.h"
+#include "sim/mpi/messages/shortcuts/backoff.h"
+#include "sim/mpi/messages/shortcuts/likeness.h"
 
-enum { MOST_RECORDINGS = 16, MOST_ROUNDS = 256, MOST_SETBACKS = 12 };
-
-typedef struct {
-    const Algorithm *algorithm;
-    size_t count, element_bytes;
-    Operation operation;
-    int in_place;
-} Likeness;
+enum { MOST_RECORDINGS = 16, MOST_ROUNDS = 256 };
 
 typedef struct {
     Likeness likeness;
@@ -17,7 +12,8 @@ typedef struct {
     Pace *paces; /* NULL until a call has been watched */
     GArray *samples;
     uint64_t n_fabric_changes;
-    int n_setbacks, calls_to_pass;
+    double length_s; /* at most, from the last arrival */
+    Backoff backoff;
 } Recording;
 
 /* A communicator's. */
@@ -38,13 +34,6 @@ static void forget(Recording *recording)
 {
     g_clear_pointer(&recording->paces, g_free);
     g_clear_pointer(&recording->samples, g_array_unref);
-}
-
-/* Each broken leap costs a little accuracy, so a ring that is often disturbed soon stops trying. */
-static void set_back(Recording *recording)
-{
-    recording->n_setbacks = MIN(recording->n_setbacks + 1, MOST_SETBACKS);
-    recording->calls_to_pass = (1 << 2 * recording->n_setbacks) - 4;
 }
 
 static void retire(Convoy *convoy)
@@ -75,14 +64,17 @@ static void watched(Convoy *convoy, const Execution *any)
     recording->paces = g_new(Pace, (size_t)convoy->n_watched * n_members);
     /* Lanes that share a link would meet differently if the ranks came at other times. */
     bool usable = convoy_was_left_alone(convoy) && !convoy->tenant->samples_share && !ends_in_a_queue(convoy);
-    for (int round = 0; usable && round < convoy->n_watched; round++)
-        usable = ring_pace_fit(convoy->watches + round * n_members, n_members, 1,
-                               recording->paces + round * n_members);
+    recording->length_s = 0;
+    for (int round = 0; usable && round < convoy->n_watched; round++) {
+        Pace *paces = recording->paces + round * n_members;
+        usable = ring_pace_fit(convoy->watches + round * n_members, n_members, 1, paces);
+        recording->length_s += usable ? ring_pace_longest_s(paces, n_members) : 0;
+    }
     recording->samples = tenant_copy_samples(convoy->tenant);
     recording->n_fabric_changes = tenants_changes(convoy->tenant->flows);
     if (!usable) {
         forget(recording);
-        set_back(recording);
+        backoff_lengthen(&recording->backoff);
     }
 }
 
@@ -97,8 +89,8 @@ static void disturbed(Tenant *tenant)
     RepeatedRing *ring = OWNER_OF(tenant, Memory, tenant)->current;
     if (!ring || (ring->convoy.phase != CONVOY_GATHERING && ring->convoy.phase != CONVOY_LEAPING))
         return;
-    if (!ring->recording->calls_to_pass)
-        set_back(ring->recording);
+    if (!ring->recording->backoff.calls_to_pass)
+        backoff_lengthen(&ring->recording->backoff);
     convoy_disturb(&ring->convoy);
 }
 
@@ -141,16 +133,13 @@ static void find_rounds(Recording *recording, const Execution *execution)
 
 static Recording *recording_for(Memory *memory, const Execution *execution)
 {
-    const Collective *call = &execution->call;
-    Likeness likeness = {execution->algorithm, call->count, call->element_bytes, call->operation,
-                         execution->in_place};
     for (int i = 0; i < memory->n_recordings; i++)
-        if (memcmp(&memory->recordings[i].likeness, &likeness, sizeof likeness) == 0)
+        if (execution_is_like(execution, &memory->recordings[i].likeness))
             return &memory->recordings[i];
     if (memory->n_recordings == MOST_RECORDINGS)
         return NULL;
     Recording *recording = &memory->recordings[memory->n_recordings++];
-    recording->likeness = likeness;
+    recording->likeness = likeness_of(execution);
     find_rounds(recording, execution);
     return recording;
 }
@@ -167,17 +156,18 @@ Convoy *repeated_ring_new(const Execution *execution)
     ring->recording = recording;
     if (memory->current && memory->current->convoy.phase != CONVOY_RUNNING)
         return &ring->convoy;
-    if (recording->calls_to_pass) {
-        recording->calls_to_pass--;
+    if (backoff_passes(&recording->backoff))
         return &ring->convoy;
-    }
     if (recording->n_fabric_changes != tenants_changes(memory->tenant.flows))
         forget(recording);
     int n_rounds = recording->to_round - recording->from_round;
+    double latest_s = events_next_upset_s(world.events) - recording->length_s;
     if (!recording->paces)
         convoy_watch(&ring->convoy, recording->from_round, n_rounds, n_rounds);
-    else if (tenant_claim(&memory->tenant, recording->samples))
-        convoy_leap(&ring->convoy, recording->from_round, recording->to_round, recording->paces, true);
+    else if (world_now_s() + recording->length_s < latest_s &&
+             tenant_claim(&memory->tenant, recording->samples))
+        convoy_leap(&ring->convoy, recording->from_round, recording->to_round, recording->paces, true,
+                    latest_s);
     memory->current = ring;
     return &ring->convoy;
 }

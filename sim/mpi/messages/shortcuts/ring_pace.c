@@ -33,6 +33,11 @@ static void measure(const Watch *round, int n_lanes, int lane, double parts_s[N_
     parts_s[LOCAL] = watch[n_lanes].ready_s - MAX(received_s, send_waits(watch) ? watch->sent_s : own_due_s);
 }
 
+static double round_s(const Pace *pace)
+{
+    return pace->send_s + pace->wire_s + pace->flight_s + pace->fetch_s + pace->local_s;
+}
+
 /* Returns how far the lane's rounds may be from the pace. */
 static double fit_lane(const Watch *watches, int n_lanes, int n_rounds, int lane, Pace *pace)
 {
@@ -73,10 +78,18 @@ bool ring_pace_fit(const Watch *watches, int n_lanes, int n_rounds, Pace *paces)
         if (isinf(range_s))
             return false;
         widest_s = MAX(widest_s, range_s);
-        sum_s += pace->send_s + pace->wire_s + pace->flight_s + pace->fetch_s + pace->local_s;
+        sum_s += round_s(pace);
         slowest_s = MAX(slowest_s, MAX(pace->wire_s, pace->fetch_s + pace->local_s));
     }
     return widest_s <= TOLERANCE * MAX(slowest_s, sum_s / n_lanes);
+}
+
+double ring_pace_longest_s(const Pace *paces, int n_lanes)
+{
+    double longest_s = 0;
+    for (int lane = 0; lane < n_lanes; lane++)
+        longest_s = MAX(longest_s, round_s(&paces[lane]) + paces[lane].reply_s);
+    return longest_s;
 }
 
 void ring_pace_step(const Pace *restrict paces, int n_lanes, Stride *restrict strides)

@@ -35,5 +35,8 @@ typedef struct {
  * them. False if they differ, as they do while traffic contends. */
 bool ring_pace_fit(const Watch *watches, int n_lanes, int n_rounds, Pace *paces);
 
+/* No round takes longer, once every lane is ready for it. */
+double ring_pace_longest_s(const Pace *paces, int n_lanes);
+
 /* Moves every lane one round on. */
 void ring_pace_step(const Pace *paces, int n_lanes, Stride *strides);
