@@ -44,6 +44,7 @@ Fabric *fabric_new(const Platform *platform, Events *events, Recorder *recorder)
                        .n_slots = platform_slots(platform),
                        .link_latency_s = platform_link_latency_s(platform),
                        .links = g_new0(LinkState, topology->n_links),
+                       .was_struck = g_new0(bool, topology->n_links),
                        .strikes = g_ptr_array_new_with_free_func(strike_free)};
     for (int node = 0; node < topology->n_nodes; node++)
         fabric->node_hcas[node] =
@@ -69,6 +70,7 @@ void fabric_free(Fabric *fabric)
     flows_free(fabric->flows);
     router_free(fabric->router);
     g_free(fabric->links);
+    g_free(fabric->was_struck);
     g_free(fabric->node_hcas);
     g_free(fabric);
 }

@@ -23,20 +23,32 @@ static void grow(Connections *connections)
     g_free(old.buckets);
 }
 
-Transfer *connections_append(Connections *connections, Transfer *transfer)
+Transfer *connections_append(Connections *connections, Outlet *outlet, Transfer *transfer)
 {
+    if (outlet->last ? outlet->connection == transfer->connection : !outlet->n_in_table) {
+        Transfer *previous = outlet->last;
+        outlet->last = transfer;
+        outlet->connection = transfer->connection;
+        return previous;
+    }
     if (4 * connections->count + 1 >= (size_t)1 << connections->bits)
         grow(connections);
     Transfer **link = find(connections, transfer->connection);
     Transfer *previous = *link;
     transfer->chained = previous ? previous->chained : NULL;
     connections->count += !previous;
+    outlet->n_in_table += !previous;
     *link = transfer;
     return previous;
 }
 
-void connections_remove(Connections *connections, const Transfer *transfer)
+void connections_remove(Connections *connections, Outlet *outlet, const Transfer *transfer)
 {
+    if (outlet->last == transfer) {
+        outlet->last = NULL;
+        return;
+    }
+    outlet->n_in_table--;
     *find(connections, transfer->connection) = transfer->chained;
     connections->count--;
 }

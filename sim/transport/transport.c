@@ -14,6 +14,7 @@ typedef struct {
     Endpoint endpoint;
     bool closed, abandoned;
     double busy_until_s;
+    Outlet outlet;
 } Port;
 
 struct Transport {
@@ -98,8 +99,9 @@ static void set_timer(Transfer *transfer, void (*fire)(Timer *timer), double tim
 
 static void leave_connection(Transfer *transfer)
 {
+    Transport *transport = transfer->transport;
     if (!transfer->successor && transfer->cargo != CARGO_REPLY)
-        connections_remove(&transfer->transport->connections, transfer);
+        connections_remove(&transport->connections, &transport->ports[transfer->from].outlet, transfer);
 }
 
 static void end_stall(Transfer *transfer, bool resumed)
@@ -376,7 +378,9 @@ static void send_stripe(Transport *transport, Transfer *transfer, Costs costs)
                            (uint64_t)(transfer->rail - RAIL_AGGREGATED) << 1 | bulk;
 
     Transfer *previous =
-        transfer->cargo == CARGO_REPLY ? NULL : connections_append(&transport->connections, transfer);
+        transfer->cargo == CARGO_REPLY
+            ? NULL
+            : connections_append(&transport->connections, &transport->ports[transfer->from].outlet, transfer);
     if (previous) {
         previous->successor = transfer;
         transfer->arrival_s = previous->arrival_s;

@@ -38,14 +38,20 @@ static char *random_scenario(int seed, bool only_rings)
     return g_string_free(text, false);
 }
 
+/* Over the rows of the last time. */
+static double column_sum(const char *folder, const char *file, const char *column)
+{
+    CsvTable *table = result_table(folder, file);
+    double sum = 0;
+    for (int row = 0; row < table->n_rows; row++)
+        if (csv_table_number(table, row, "time_s") == csv_table_number(table, table->n_rows - 1, "time_s"))
+            sum += csv_table_number(table, row, column);
+    return sum;
+}
+
 static double bytes_on_links(const char *folder)
 {
-    CsvTable *ports = result_table(folder, "ports.csv");
-    double sum = 0;
-    for (int row = 0; row < ports->n_rows; row++)
-        if (csv_table_number(ports, row, "time_s") == csv_table_number(ports, ports->n_rows - 1, "time_s"))
-            sum += csv_table_number(ports, row, "PortXmitData");
-    return sum;
+    return column_sum(folder, "ports.csv", "PortXmitData");
 }
 
 static void compare_finished_runs(const char *scenario)
@@ -94,4 +100,48 @@ Test(shortcuts, change_no_data_or_verdict_of_rings_and_no_time_by_more_than_a_pe
 Test(shortcuts, nor_of_other_repeated_calls)
 {
     compare_random_scenarios(false);
+}
+
+/* Runs the benchmark's loop of jittered allreduces with shortcuts on and off. */
+static void run_both_ways(const char *ranks, const char *algorithm, const char *bytes, const char *fault)
+{
+    g_autofree char *choice = g_strconcat("collectives.allreduce=", algorithm, NULL);
+    for (int is_on = 0; is_on < 2; is_on++)
+        assert_status(
+            RUN_FAULTLINE("run", "-n", ranks, "--no-baseline", "--out", is_on ? "on" : "off", "--set",
+                          is_on ? "shortcuts=true" : "shortcuts=false", "--set", "compute=declared", "--set",
+                          "payload=timing-only", "--set", "platform.tree=2;16,8;1,16;1,1", "--set",
+                          "platform.link_training=10us", "--set", choice, "--fault", fault, "--",
+                          BUILD_DIR "/tests/benchmarks/patterns", "allreduce", bytes, "12", strlen(bytes) > 4 ? "untouched" : NULL),
+            0);
+    cr_assert_gt(summary_number("on", "leapt_messages"), 0);
+    cr_assert_str_eq(summary_text("on", "verdict"), summary_text("off", "verdict"));
+    cr_assert_float_eq(summary_number("on", "time_s") / summary_number("off", "time_s"), 1, 0.001);
+}
+
+Test(shortcuts, miss_no_fault_that_is_briefer_than_a_round)
+{
+    const char *spike = "latency-spike link=node3:leaf0 add=20ms at=405ms for=12ms";
+    run_both_ways("128", "rabenseifner", "268435456", spike);
+    cr_assert_gt(summary_number("on", "fault_hits"), 0);
+    run_both_ways("4", "ring", "268435456", spike);
+    cr_assert_gt(summary_number("on", "fault_hits"), 0);
+}
+
+Test(shortcuts, keep_the_symptoms_of_a_slow_link)
+{
+    run_both_ways("32", "ring", "268435456", "link-degrade link=node3:leaf0 width=1x");
+    double wait_ticks = column_sum("off", "ports.csv", "PortXmitWait");
+    cr_assert_gt(wait_ticks, 0);
+    cr_assert_float_eq(column_sum("on", "ports.csv", "PortXmitWait") / wait_ticks, 1, 0.01);
+}
+
+Test(shortcuts, count_the_wait_for_a_straggler_as_waiting)
+{
+    const char *const ranks[] = {"128", "8"}, *const algorithms[] = {"recursive-doubling", "ring"};
+    for (int i = 0; i < 2; i++) {
+        run_both_ways(ranks[i], algorithms[i], "64", "straggler rank=3 slowdown=1000");
+        cr_assert_float_eq(column_sum("on", "ranks.csv", "wait_s") / column_sum("off", "ranks.csv", "wait_s"),
+                           1, 0.01);
+    }
 }

@@ -77,7 +77,8 @@ static void run_phase(Mix *mix)
     MPI_Comm_split(MPI_COMM_WORLD, draw(&mix->shared, 2) ? mix->rank / group_size : mix->rank % n_groups, 0,
                    &comm);
     uint32_t operation = draw(&mix->shared, mix->only_rings ? N_RINGS : N_OPERATIONS);
-    int block = mix->only_rings ? LONGEST >> draw(&mix->shared, 8) : 1 << draw(&mix->shared, 11);
+    int block = mix->only_rings ? LONGEST >> draw(&mix->shared, 8)
+                                : 1 << draw(&mix->shared, draw(&mix->shared, 2) ? 11 : 4);
     uint32_t jitter_ns = 1U << draw(&mix->shared, 19);
     int crosses = draw(&mix->shared, 4) == 0;
     for (int call = group_size == mix->size && mix->only_rings ? 1

@@ -72,27 +72,24 @@ static void run_pipeline(Trainer *trainer)
     const Grid *grid = &plan->grid;
     int n_groups = balance_share(&trainer->balance, grid->data.index).count;
     Pipeline pipeline = {grid->pipeline.size, plan->n_chunks, n_groups * plan_group_size(plan)};
-    /* A send is long over when its place in this ring comes round, so the wait costs no time. */
-    int n_passes = pipeline_n_passes(pipeline),
-        n_sends = min_int(n_passes, 8 * pipeline.n_stages * pipeline.n_chunks);
-    MPI_Request *sends = allocate(n_sends, sizeof(MPI_Request));
-    for (int i = 0; i < n_passes; i++) {
+    /* Messages in one direction keep their order, so only the last is waited for. */
+    MPI_Request sends[2] = {MPI_REQUEST_NULL, MPI_REQUEST_NULL};
+    for (int i = 0; i < pipeline_n_passes(pipeline); i++) {
         Pass pass = pipeline_pass(pipeline, grid->pipeline.index, i);
         int direction = pass.is_backward ? -1 : 1;
-        MPI_Request *send = &sends[i % n_sends];
-        if (i >= n_sends && *send != MPI_REQUEST_NULL)
-            MPI_Wait(send, MPI_STATUS_IGNORE);
-        *send = MPI_REQUEST_NULL;
         if (pass.receives)
             MPI_Recv(trainer->ballast.in, (int)plan_stage_bytes(plan), MPI_BYTE,
                      grid_neighbour(job, grid, -direction), pass.is_backward, job->comm, MPI_STATUS_IGNORE);
         run_layers(trainer, pass);
-        if (pass.sends)
-            MPI_Isend(trainer->ballast.out, (int)plan_stage_bytes(plan), MPI_BYTE,
-                      grid_neighbour(job, grid, direction), pass.is_backward, job->comm, send);
+        if (!pass.sends)
+            continue;
+        MPI_Request *send = &sends[pass.is_backward];
+        if (*send != MPI_REQUEST_NULL)
+            MPI_Request_free(send);
+        MPI_Isend(trainer->ballast.out, (int)plan_stage_bytes(plan), MPI_BYTE,
+                  grid_neighbour(job, grid, direction), pass.is_backward, job->comm, send);
     }
-    MPI_Waitall(n_sends, sends, MPI_STATUSES_IGNORE);
-    free(sends);
+    MPI_Waitall(2, sends, MPI_STATUSES_IGNORE);
     trainer->balance.n_done += n_groups;
 }
 

@@ -115,7 +115,8 @@ static void fill_by_level(Tables *tables, const TreeShape *wired)
         stride *= wired->parents[level];
         for (int first = index; index < topology->n_switches && topology->switches[index].level == level + 1;
              index++)
-            tables->places[index] = (TreePlace){level, (index - first) / stride};
+            tables->places[index] =
+                (TreePlace){level, (index - first) / stride, topology_ports(topology, index)};
         for (int hca = 0; hca < topology->n_hcas; hca++) {
             int position = tables->positions[hca];
             tables->by_level[hca][level] =

@@ -15,6 +15,7 @@ typedef struct {
 typedef struct {
     int level; /* from 0 */
     int subtree;
+    const Port *ports;
 } TreePlace;
 
 /* A generated tree's ftree tables are kept by level, since they would not fit in memory by switch. */
@@ -42,13 +43,11 @@ static inline uint16_t *tables_entry(const Tables *tables, int index, int hca)
 /* NULL if switch `index` has no route to `hca`. */
 static inline const Port *tables_port(const Tables *tables, int index, int hca)
 {
-    int port;
     if (tables->ports) {
-        port = *tables_entry(tables, index, hca);
-    } else {
-        TreePlace place = tables->places[index];
-        const TreeEntry *entry = &tables->by_level[hca][place.level];
-        port = entry->subtree == place.subtree ? entry->port_down : entry->port_up;
+        int port = *tables_entry(tables, index, hca);
+        return port == NO_PORT ? NULL : &topology_ports(tables->topology, index)[port];
     }
-    return port == NO_PORT ? NULL : &topology_ports(tables->topology, index)[port];
+    const TreePlace *place = &tables->places[index];
+    const TreeEntry *entry = &tables->by_level[hca][place->level];
+    return &place->ports[entry->subtree == place->subtree ? entry->port_down : entry->port_up];
 }

@@ -31,6 +31,11 @@ static bool narrows(const Impairment *impairment)
     return impairment->lanes || impairment->lane_bytes_per_s > 0 || impairment->bandwidth_share > 0;
 }
 
+static GSList *strikes_on(const Fabric *fabric, int channel)
+{
+    return fabric->was_struck[channel / 2] ? fabric->links[channel / 2].strikes : NULL;
+}
+
 static bool cross(Fabric *fabric, int channel, int to)
 {
     const LinkState *state = &fabric->links[channel / 2];
@@ -57,7 +62,7 @@ bool passage_cross(Fabric *fabric, int to, Path *path)
 {
     fabric->n_visits++;
     for (int i = 0; i < path->length; i++) {
-        if (!cross(fabric, path->channels[i], to)) {
+        if (fabric->was_struck[path->channels[i] / 2] && !cross(fabric, path->channels[i], to)) {
             path->length = i + 1;
             return false;
         }
@@ -69,7 +74,7 @@ static void avoid_unusable_links(Fabric *fabric, int from, int to, Path *path, b
 {
     for (int i = 0; i < path->length; i++) {
         int link = path->channels[i] / 2;
-        if (!fabric->router->unusable[link])
+        if (!fabric->was_struck[link] || !fabric->router->unusable[link])
             continue;
         if (router_detour(fabric->router, from, to, path)) {
             *arrives = true;
@@ -119,7 +124,7 @@ bool passage_draw_losses(Fabric *fabric, Path *path, double bytes, bool is_last,
 {
     fabric->n_visits++;
     for (int hop = 0; hop < path->length && path->channels[hop] < 2 * fabric->topology->n_links; hop++) {
-        for (GSList *item = fabric->links[path->channels[hop] / 2].strikes; item; item = item->next) {
+        for (GSList *item = strikes_on(fabric, path->channels[hop]); item; item = item->next) {
             Strike *strike = item->data;
             const Impairment *impairment = &strike->impairment;
             if (impairment->packet_loss + impairment->bit_error_rate == 0 || !first_meeting(fabric, strike))
@@ -149,7 +154,7 @@ double passage_delay_s(Fabric *fabric, const Path *path)
     double delay_s = 0;
     fabric->n_visits++;
     for (int i = 0; i < path->length && path->channels[i] < 2 * fabric->topology->n_links; i++) {
-        for (GSList *item = fabric->links[path->channels[i] / 2].strikes; item; item = item->next) {
+        for (GSList *item = strikes_on(fabric, path->channels[i]); item; item = item->next) {
             Strike *strike = item->data;
             const Impairment *impairment = &strike->impairment;
             if (impairment->add_latency_s + impairment->jitter_s == 0 || !first_meeting(fabric, strike))

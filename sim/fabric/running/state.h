@@ -67,6 +67,7 @@ struct Fabric {
     int n_slots; /* each slot of a node has a channel out and one in, numbered after those of the links */
     double link_latency_s;
     LinkState *links;
+    bool *was_struck; /* by link; the others have been healthy throughout, and their state need not be read */
     int n_inactive;
     int n_swallowing; /* of the strikes */
     GPtrArray *strikes;

@@ -156,6 +156,7 @@ void strikes_impair(void *self, Cause *cause, Part part, const Impairment *impai
         manager_stop(fabric, cause);
     for (guint i = 0; i < strike->links->len; i++) {
         int link = g_array_index(strike->links, int, i);
+        fabric->was_struck[link] = true;
         fabric->links[link].strikes = g_slist_prepend(fabric->links[link].strikes, strike);
         update_link(fabric, link, cause);
     }

@@ -59,15 +59,15 @@ static Comm *open_at(Rank *owner, guint place, Team *team, int rank, MPI_Errhand
     team->references++;
     Comm *comm = g_new(Comm, 1);
     *comm = (Comm){1, rank, team, owner, GUINT_TO_POINTER(place), errhandler};
-    if (place == owner->comms->len)
-        g_ptr_array_add(owner->comms, NULL);
-    return owner->comms->pdata[place] = comm;
+    if (place == owner->n_comms)
+        owner->comms = g_renew(Comm *, owner->comms, ++owner->n_comms);
+    return owner->comms[place] = comm;
 }
 
 Comm *comm_new(Rank *owner, Team *team, int rank, MPI_Errhandler errhandler)
 {
     guint place = FIRST_FREE_HANDLE;
-    while (place < owner->comms->len && owner->comms->pdata[place])
+    while (place < owner->n_comms && owner->comms[place])
         place++;
     return open_at(owner, place, team, rank, errhandler);
 }
@@ -81,8 +81,8 @@ static void open_world(Rank *owner)
             members[i] = i;
         everyone = team_new(members, world.n_ranks);
     }
-    owner->comms = g_ptr_array_new();
-    g_ptr_array_set_size(owner->comms, FIRST_FREE_HANDLE);
+    owner->n_comms = FIRST_FREE_HANDLE;
+    owner->comms = g_new0(Comm *, owner->n_comms);
     open_at(owner, WORLD_HANDLE, everyone, owner->index, MPI_ERRORS_ARE_FATAL);
 }
 
@@ -91,17 +91,17 @@ Comm *comm_of(Rank *owner, MPI_Comm handle)
     if (G_UNLIKELY(!owner->comms))
         open_world(owner);
     uintptr_t place = (uintptr_t)handle;
-    if (place == SELF_HANDLE && !owner->comms->pdata[place]) {
+    if (place == SELF_HANDLE && !owner->comms[place]) {
         Team *alone = team_new(g_memdup2(&owner->index, sizeof owner->index), 1);
         open_at(owner, SELF_HANDLE, alone, 0, MPI_ERRORS_ARE_FATAL);
         team_unref(alone);
     }
-    return place < owner->comms->len ? owner->comms->pdata[place] : NULL;
+    return place < owner->n_comms ? owner->comms[place] : NULL;
 }
 
 void comm_close(Comm *comm)
 {
-    comm->owner->comms->pdata[(uintptr_t)comm->handle] = NULL;
+    comm->owner->comms[(uintptr_t)comm->handle] = NULL;
     comm_unref(comm);
 }
 

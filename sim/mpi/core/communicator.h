@@ -22,7 +22,7 @@ typedef struct {
 } Team;
 
 /* One rank's communicator. */
-typedef struct {
+typedef struct Comm {
     int references;
     int rank;
     Team *team;

@@ -53,7 +53,8 @@ struct Rank {
     Awaited awaited;
     Rank *next_ready;
     void *parked_at, *crash_point; /* each a sigjmp_buf */
-    GPtrArray *comms;
+    struct Comm **comms;           /* by handle */
+    unsigned n_comms;
     struct Polling *polling;
     struct Bursts *bursts;
     int clock_reads; /* in a row, with nothing between them */

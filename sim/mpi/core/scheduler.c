@@ -13,16 +13,16 @@
 static Rank *first_ready, *last_ready;
 static int n_joined;
 
-/* What the rank touches first when it goes on. */
-static void warm_up(const Rank *rank)
+void scheduler_warm_up(const Rank *rank)
 {
     prefetch(rank->parked_at, -64, 1024);
     prefetch(&rank->phase, 0, sizeof *rank - offsetof(Rank, phase));
+    prefetch(rank->comms, 0, 1);
 }
 
 void scheduler_ready(Rank *rank)
 {
-    warm_up(rank);
+    scheduler_warm_up(rank);
     rank->next_ready = NULL;
     *(first_ready ? &last_ready->next_ready : &first_ready) = rank;
     last_ready = rank;

@@ -7,6 +7,9 @@
 /* Each rank's first call, once it is loaded. Returns when the rank may start. */
 void scheduler_join(Rank *rank);
 
+/* Fetches what the rank will touch first when it goes on. */
+void scheduler_warm_up(const Rank *rank);
+
 void scheduler_ready(Rank *rank);
 
 /* Returns once the rank is ready, which a stopped rank never is. */

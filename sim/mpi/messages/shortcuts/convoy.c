@@ -2,6 +2,7 @@
 
 #include "collectives/walk.h"
 #include "sim/mpi/core/guard.h"
+#include "sim/mpi/core/scheduler.h"
 #include "sim/mpi/core/world.h"
 
 #include <math.h>
@@ -101,6 +102,8 @@ static void land(Convoy *convoy)
     for (int i = 0; i < convoy->n_members; i++) {
         convoy->members[i].lane->execution->request->step = step;
         convoy->members[i].lane->next_round = convoy->to_round;
+        if (convoy->paces_vary)
+            scheduler_warm_up(rank_of(convoy->members[i].lane));
         world.sent_bytes += (double)convoy->paces[i].sent_bytes * n_rounds;
     }
     world.leapt_messages += (double)convoy->n_members * n_rounds;
