@@ -58,6 +58,7 @@ typedef struct {
     bool spans_nodes;
     bool in_lock_step; /* a send ends only when it has arrived, so that each step pays a whole hop */
     unsigned char peer_channels; /* in place of a width, in sends and receives that are no ring or tree */
+    unsigned short chunk_excess_bytes; /* of the chunks that set a ring's pace, over an even block */
 } GpuKernel;
 
 typedef struct Algorithm Algorithm;

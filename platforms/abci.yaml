@@ -17,17 +17,17 @@
 # mpi allreduce 2x4                              24    3.4%    6.6%   10.0%  osu_allreduce_host_02nodes_4ppn.txt:2
 # mpi bcast 1x4                                  26    5.4%   11.9%   46.3%  osu_bcast_host_01nodes_4ppn.txt:2
 # mpi bcast 2x4                                  26    5.8%    9.9%   15.1%  osu_bcast_host_02nodes_4ppn.txt:2
-# nccl allreduce 1x4                             24    3.3%   15.9%   21.9%  nccl_allreduce_01nodes_4ppn.txt:5
-# nccl allreduce 2x4                             24    2.0%   14.0%   19.6%  nccl_allreduce_02nodes_4ppn.txt:9
-# nccl bcast 1x4                                 24   12.1%   28.9%   40.4%  nccl_bcast_01nodes_4ppn.txt:5
-# nccl bcast 2x4                                 24    2.5%   10.5%   24.7%  nccl_bcast_02nodes_4ppn.txt:9
-# all                                           290    3.7%   15.9%   92.0%
+# nccl allreduce 1x4                             24    3.5%   15.0%   19.8%  nccl_allreduce_01nodes_4ppn.txt:5
+# nccl allreduce 2x4                             24    2.0%   12.6%   19.4%  nccl_allreduce_02nodes_4ppn.txt:9
+# nccl bcast 1x4                                 24    9.7%   26.3%   39.6%  nccl_bcast_01nodes_4ppn.txt:5
+# nccl bcast 2x4                                 24    2.5%   11.1%   24.4%  nccl_bcast_02nodes_4ppn.txt:9
+# all                                           290    3.7%   15.2%   92.0%
 #
 platform:
   rate: EDR                              # given
   hcas_per_node: 2                       # given
   ranks_per_node: 4                      # assumed: the most in any run
-  intra_node_bandwidth: 135.9GB/s        # fitted
+  intra_node_bandwidth: 140.3GB/s        # fitted
   link_bandwidth: 12.4GB/s               # fitted
 transport:
   send_overhead: 0.1658us                # fitted
@@ -56,20 +56,20 @@ transport:
   shm_eager_limit: 4KiB                  # fitted
   shm_inline_limit: 16B                  # fitted
   cache_size: 256KiB                     # fitted
-  nccl_link_share: 0.8311                # fitted
+  nccl_link_share: 0.8314                # fitted
   nccl_p2p_rate: 12GB/s                  # assumed
-  nccl_launch: 5.157us                   # fitted
-  nccl_simple_latency: 6.148us           # fitted
-  nccl_ll_latency: 4.57us                # fitted
+  nccl_launch: 5.158us                   # fitted
+  nccl_simple_latency: 6.147us           # fitted
+  nccl_ll_latency: 4.713us               # fitted
   nccl_ll128_latency: 4us                # assumed
   nccl_simple_rate: 24GB/s               # assumed
-  nccl_ll_rate: 1.751GB/s                # fitted
+  nccl_ll_rate: 1.745GB/s                # fitted
   nccl_ll128_rate: 20GB/s                # assumed
   nccl_nvlink_simple_latency: 9.284us    # fitted
-  nccl_nvlink_ll_latency: 0.4352us       # fitted
+  nccl_nvlink_ll_latency: 0.3981us       # fitted
   nccl_nvlink_ll128_latency: 1.9us       # assumed
-  nccl_nvlink_simple_rate: 6.387GB/s     # fitted
-  nccl_nvlink_ll_rate: 2.163GB/s         # fitted
+  nccl_nvlink_simple_rate: 6.373GB/s     # fitted
+  nccl_nvlink_ll_rate: 2.288GB/s         # fitted
   nccl_nvlink_ll128_rate: 20GB/s         # assumed
 collectives:
   selector: openmpi-4.0                  # given

@@ -8,32 +8,32 @@
 #
 # The errors that remain on those points:
 # test, nodes x ranks                        points  median     p90   worst  table
-# nccl allreduce (ring) 4x4                       9    7.6%   22.0%   26.1%  nccl_medians.csv:38
-# nccl allreduce (double-binary-tree) 4x4         9    2.2%   12.7%   21.4%  nccl_medians.csv:47
-# all                                            18    3.3%   21.1%   26.1%
+# nccl allreduce (ring) 4x4                       9    8.6%   20.7%   21.9%  nccl_medians.csv:38
+# nccl allreduce (double-binary-tree) 4x4         9    5.7%   16.1%   21.5%  nccl_medians.csv:47
+# all                                            18    6.3%   20.7%   21.9%
 #
 platform:
   hcas_per_node: 4                       # given
   rate: HDR                              # assumed: the slowest that carries the measured traffic
   ranks_per_node: 4                      # assumed: the most in any run
-  intra_node_bandwidth: 244.6GB/s        # fitted
+  intra_node_bandwidth: 146.3GB/s        # fitted
 transport:
   stack: nccl                            # assumed: every run used NCCL
-  nccl_link_share: 0.9877                # fitted
+  nccl_link_share: 0.9716                # fitted
   nccl_p2p_rate: 12GB/s                  # assumed
-  nccl_launch: 2.169us                   # fitted
-  nccl_simple_latency: 7.483us           # fitted
-  nccl_ll_latency: 2.63us                # fitted
-  nccl_ll128_latency: 4.068us            # fitted
+  nccl_launch: 2.602us                   # fitted
+  nccl_simple_latency: 7.441us           # fitted
+  nccl_ll_latency: 2.622us               # fitted
+  nccl_ll128_latency: 3.549us            # fitted
   nccl_simple_rate: 24.07GB/s            # assumed
-  nccl_ll_rate: 2.052GB/s                # fitted
-  nccl_ll128_rate: 11.98GB/s             # fitted
+  nccl_ll_rate: 2.32GB/s                 # fitted
+  nccl_ll128_rate: 13.27GB/s             # fitted
   nccl_nvlink_simple_latency: 3.398us    # assumed
-  nccl_nvlink_ll_latency: 0.7653us       # fitted
-  nccl_nvlink_ll128_latency: 2.445us     # fitted
-  nccl_nvlink_simple_rate: 44.69GB/s     # fitted
-  nccl_nvlink_ll_rate: 7.837GB/s         # fitted
-  nccl_nvlink_ll128_rate: 5.786GB/s      # fitted
+  nccl_nvlink_ll_latency: 0.7108us       # fitted
+  nccl_nvlink_ll128_latency: 2.119us     # fitted
+  nccl_nvlink_simple_rate: 42.37GB/s     # fitted
+  nccl_nvlink_ll_rate: 6.544GB/s         # fitted
+  nccl_nvlink_ll128_rate: 6.846GB/s      # fitted
 collectives:
   selector: nccl                         # assumed: every run used NCCL
   nccl_ll128: true                       # fitted

@@ -73,6 +73,21 @@ static bool is_in_lock_step(const Collective *call, int n_lanes)
            nccl_total_bytes(call) / call->size / n_lanes > 64 * KIB;
 }
 
+/* A ring allreduce rounds its chunks up to what its threads move in one pass, and so has fewer of them. */
+static double chunk_excess_bytes(const Collective *call, double filled)
+{
+    if (call->algorithm != &allreduce_ring)
+        return 0;
+    double grain_bytes = 4096;
+    if (call->kernel.framing == FRAMING_LL)
+        grain_bytes = filled >= 1 ? 4096 : filled >= 0.5 ? 2048 : filled >= 0.25 ? 1024 : 768;
+    else if (call->kernel.framing == FRAMING_LL128)
+        grain_bytes = filled >= 1 ? 9600 : 4800;
+    double channel_bytes = (double)nccl_total_bytes(call) / call->channels,
+           block_bytes = channel_bytes / call->size;
+    return fmin(ceil(block_bytes / grain_bytes) * grain_bytes, channel_bytes) - block_bytes;
+}
+
 static void set_channels(Collective *call)
 {
     double filled = (double)nccl_total_bytes(call) / (double)channel_fill_bytes[call->kernel.framing];
@@ -82,6 +97,7 @@ static void set_channels(Collective *call)
     int n_lanes = call->algorithm->lanes ? call->algorithm->lanes(call) : 1;
     double channels_a_lane = (double)call->channels / n_lanes;
     call->kernel.width = (float)(filled < 1 ? speed_of_thin_channel(call, filled) : channels_a_lane);
+    call->kernel.chunk_excess_bytes = (unsigned short)chunk_excess_bytes(call, filled);
     call->kernel.spans_nodes = call->layout->n_nodes > 1;
     call->kernel.in_lock_step = is_in_lock_step(call, n_lanes);
     call->segment_bytes = (size_t)((double)chunk_bytes(call) * channels_a_lane);

@@ -40,7 +40,9 @@ static Costs nccl_costs(const NcclCosts *nccl, Cargo cargo, double bytes, bool s
         return (Costs){.max_bytes_per_s = INFINITY};
     HopCosts hop = (same_node ? nccl->nvlink : nccl->network)[kernel.framing];
     double growth = wire_bytes_per_byte[kernel.framing] / (same_node ? 1 : nccl->link_share);
-    Costs costs = {.receive_s = hop.latency_s, .wire_bytes = bytes * growth, .max_bytes_per_s = INFINITY};
+    Costs costs = {.receive_s = hop.latency_s + kernel.chunk_excess_bytes / hop.channel_bytes_per_s,
+                   .wire_bytes = bytes * growth,
+                   .max_bytes_per_s = INFINITY};
     if (kernel.width == 0) {
         if (!same_node && kernel.peer_channels)
             costs.max_bytes_per_s = nccl->p2p_bytes_per_s * kernel.peer_channels * growth;
