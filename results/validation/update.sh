@@ -45,7 +45,8 @@ h100() {
 
 packed_nodes() { # NAME DESCRIPTION FOLDER PREFIX
     cd "$data/$3"
-    calibrate "$1" "$2" 'StackHPC, stackhpc/hpc-tests (Apache-2.0)' "$4"_osu_{latency,bw,mbw_mr_{8,64}ranks,allreduce}_*
+    calibrate "$1" "$2" 'StackHPC, stackhpc/hpc-tests (Apache-2.0)' --set collectives.selector=openmpi-4.0 \
+        "$4"_osu_{latency,bw,mbw_mr_{8,64}ranks,allreduce}_*
     validate "$1" "$4"_osu_*
 }
 

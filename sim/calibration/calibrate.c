@@ -15,7 +15,7 @@
  */
 #define MESSAGES_A_TRIAL 60e3
 
-enum { MOST_RANKS_FITTED = 256, FEWEST_POINTS_A_SERIES = 3 };
+enum { MOST_RANKS_FITTED = 256, FEWEST_DEAR_POINTS = 6 };
 
 static bool any_series(const GPtrArray *all, Library library)
 {
@@ -66,15 +66,20 @@ static int compare_messages(const void *a, const void *b)
     return (difference > 0) - (difference < 0);
 }
 
-/* Spreads the kept points evenly, the first and the last among them. */
+/* Keeps the cheap points, and spreads the kept ones evenly among the dear, the last included. */
 static TimingSeries *thinned(const TimingSeries *series, double budget)
 {
-    guint n_points = series->points->len,
-          n_kept = (guint)fmin(n_points * budget / messages_of(series), n_points);
-    n_kept = MIN(MAX(n_kept, FEWEST_POINTS_A_SERIES), n_points);
     TimingSeries *sample = timing_series_new(series);
+    guint n_points = series->points->len;
+    while (sample->points->len < n_points &&
+           messages_for(series, series_point(series, sample->points->len)) * n_points <= budget)
+        g_array_append_vals(sample->points, series_point(series, sample->points->len), 1);
+    guint first = sample->points->len, n_dear = n_points - first;
+    double share = (budget - messages_of(sample)) / (messages_of(series) - messages_of(sample));
+    guint n_kept = n_dear ? MIN(MAX((guint)(n_dear * fmin(share, 1)), FEWEST_DEAR_POINTS), n_dear) : 0;
     for (guint i = 0; i < n_kept; i++)
-        g_array_append_vals(sample->points, series_point(series, i * (n_points - 1) / MAX(n_kept - 1, 1)), 1);
+        g_array_append_vals(sample->points,
+                            series_point(series, first + i * (n_dear - 1) / MAX(n_kept - 1, 1)), 1);
     return sample;
 }
 

@@ -11,7 +11,7 @@
 #define LEAST_SHARE 0.03 /* a cost with less in every point is not called fitted */
 #define WORTHWHILE_GAIN 1.0
 
-enum { MOST_THRESHOLDS = 8, MOST_PASSES = 3, STEPS_A_PASS = 3, THRESHOLD_REACH = 2 };
+enum { MOST_THRESHOLDS = 8, FIRST_PASSES = 2, MOST_PASSES = 3, STEPS_A_PASS = 3, THRESHOLD_REACH = 2 };
 
 typedef struct {
     double costs[MOST_COSTS];
@@ -185,10 +185,13 @@ static bool start_from(Fit *fit, const Trial *start, GError **error)
     if (!simulate(fit, trials, error))
         return false;
     adopt(fit, &g_array_index(trials, Trial, 0));
-    return take_shares(fit, error) && descend(fit, error);
+    for (int pass = 0; pass < (fit->request->is_rough ? 1 : FIRST_PASSES); pass++)
+        if (!take_shares(fit, error) || !descend(fit, error))
+            return false;
+    return true;
 }
 
-/* Different rules run different algorithms, so each set gets a first pass of its own. */
+/* Different rules run different algorithms, so each set gets first passes of its own. */
 static bool choose_rules(Fit *fit, int k, GError **error)
 {
     g_autoptr(GArray) trials = trials_new();

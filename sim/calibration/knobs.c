@@ -34,6 +34,7 @@ static const Dial mpi_dials[] = {
     {"transport.shm_eager_rate", KNOB_RATE, shape_shares_nodes, 8e9},
     {"transport.shm_rendezvous_overhead", KNOB_TIME, shape_shares_nodes},
     {"transport.shm_rendezvous_rate", KNOB_RATE, shape_shares_nodes, 8e9},
+    {"transport.shm_node_rate", KNOB_RATE, shape_shares_nodes, 30e9},
     {"transport.call_overhead", KNOB_TIME},
     {"transport.reduce_overhead", KNOB_TIME},
     {"transport.copy_rate", KNOB_RATE},

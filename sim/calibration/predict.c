@@ -13,22 +13,27 @@
 #include <math.h>
 #include <string.h>
 
-enum { MOST_ENGINES = 16, TICK_MS = 100, NAP_US = 1000 };
+enum { MOST_ENGINES = 16, MOST_BATCHES_AN_ENGINE = 32, TICK_MS = 100, NAP_US = 1000 };
 
 /* Above this size, how the ranks left the last barrier no longer shows in a call's time. */
 #define SKEW_MATTERS_BYTES 65536
 
-/* One run of the engine: the points that share a shape, a library and a forced algorithm. */
+/* One scenario: the points that share a shape, a library and a forced algorithm. */
 typedef struct {
-    Recorder recorder;
     const Prediction *prediction;
     const TimingSeries *first;
     GString *points;
     GPtrArray *results; /* of double *, in the order of `points` */
     guint n_received;
-    EngineProcess *engine;
-    GError *error;
 } Batch;
+
+/* An engine, which runs batches in turn. */
+typedef struct {
+    Recorder recorder;
+    EngineProcess *engine; /* NULL while the slot is free */
+    Batch **batch;         /* the one that is running */
+    GError *error;
+} Slot;
 
 guint count_points(const GPtrArray *series)
 {
@@ -67,22 +72,22 @@ double messages_for(const TimingSeries *series, const TimedPoint *point)
 
 static void take_record(Recorder *recorder, const Record *item)
 {
-    Batch *batch = OWNER_OF(recorder, Batch, recorder);
+    Slot *slot = (Slot *)recorder;
+    Batch *batch = *slot->batch;
     const char *last_word =
         item->kind == RECORD_LINE && item->values[0] == 0 ? strrchr(item->text, ' ') : NULL;
     if (last_word && batch->n_received < batch->results->len)
         batch->n_received += number_parse(last_word + 1, batch->results->pdata[batch->n_received]);
-    if (item->kind != RECORD_END ||
+    slot->batch += item->kind == RECORD_ATTEMPT_END;
+    if ((item->kind != RECORD_END && item->kind != RECORD_ATTEMPT_END) || slot->error ||
         (item->index == ENDING_FINISHED && batch->n_received == batch->results->len))
         return;
     (item->index == ENDING_REFUSED ? error_bad_input : error_simulator)(
-        &batch->error, "%s:%d: cannot be simulated: %s", batch->first->path, batch->first->line, item->text);
+        &slot->error, "%s:%d: cannot be simulated: %s", batch->first->path, batch->first->line, item->text);
 }
 
 static void batch_free(Batch *batch)
 {
-    g_clear_pointer(&batch->engine, engine_process_free);
-    g_clear_error(&batch->error);
     g_string_free(batch->points, true);
     g_ptr_array_unref(batch->results);
     g_free(batch);
@@ -116,7 +121,7 @@ static void add_batches(const Prediction *prediction, GPtrArray *all)
         const TimingSeries *series = prediction->series->pdata[i];
         if (!prediction->wants || prediction->wants(series->shape)) {
             if (!g_ptr_array_find_with_equal_func(batches, series, batch_suits, &found)) {
-                Batch batch = {{take_record}, prediction, series, g_string_new(""), g_ptr_array_new()};
+                Batch batch = {prediction, series, g_string_new(""), g_ptr_array_new()};
                 found = batches->len;
                 g_ptr_array_add(batches, g_memdup2(&batch, sizeof batch));
             }
@@ -153,7 +158,7 @@ static GStrv settings_of(const Batch *batch)
     return g_strv_builder_end(builder);
 }
 
-static bool batch_start(Batch *batch, const char *folder, guint number, GError **error)
+static bool batch_write(const Batch *batch, const char *path, GError **error)
 {
     g_auto(GStrv) settings = settings_of(batch);
     g_autofree char *ranks = g_strdup_printf("%d", shape_ranks(batch->first->shape));
@@ -169,47 +174,54 @@ static bool batch_start(Batch *batch, const char *folder, guint number, GError *
                                "transport.stack=ucx --set collectives.selector=openmpi",
                                batch->first->path);
     g_autofree char *yaml = scenario ? scenario_to_yaml(scenario, error) : NULL;
-    g_autofree char *path = g_strdup_printf("%s/%u.yaml", folder, number);
-    if (!yaml || !g_file_set_contents_full(path, yaml, -1, G_FILE_SET_CONTENTS_NONE, 0600, error))
-        return false;
-    static const EngineOptions no_limits = {
-        .watchdog_s = NAN, .wall_limit_s = NAN, .memory_limit_bytes = NAN};
-    batch->engine =
-        engine_process_start((const char *[]){path, NULL}, folder, &no_limits, 0, &batch->recorder, error);
-    return batch->engine;
+    return yaml && g_file_set_contents_full(path, yaml, -1, G_FILE_SET_CONTENTS_NONE, 0600, error);
 }
 
-/* Empties the slot once its engine has ended. */
-static bool serve(Batch **slot, GError **error)
+static bool slot_start(Slot *slot, const GPtrArray *batches, guint first, guint end, const char *folder,
+                       GError **error)
 {
-    Batch *batch = *slot;
-    if (!batch || engine_process_serve(batch->engine))
+    g_auto(GStrv) paths = g_new0(char *, end - first + 1);
+    for (guint i = first; i < end; i++) {
+        paths[i - first] = g_strdup_printf("%s/%u.yaml", folder, i);
+        if (!batch_write(batches->pdata[i], paths[i - first], error))
+            return false;
+    }
+    static const EngineOptions no_limits = {
+        .watchdog_s = NAN, .wall_limit_s = NAN, .memory_limit_bytes = NAN};
+    *slot = (Slot){{take_record}, .batch = (Batch **)batches->pdata + first};
+    slot->engine =
+        engine_process_start((const char *const *)paths, folder, &no_limits, 0, &slot->recorder, error);
+    return slot->engine;
+}
+
+static bool slot_serve(Slot *slot, GError **error)
+{
+    if (slot->engine && !engine_process_serve(slot->engine))
+        g_clear_pointer(&slot->engine, engine_process_free);
+    if (!slot->error)
         return true;
-    g_clear_pointer(&batch->engine, engine_process_free);
-    *slot = NULL;
-    if (!batch->error)
-        return true;
-    g_propagate_error(error, g_steal_pointer(&batch->error));
+    g_propagate_error(error, g_error_copy(slot->error));
     return false;
 }
 
-static bool run_batches(const GPtrArray *batches, const char *folder, GError **error)
+/* Engines get fewer batches towards the end, so that they finish together. */
+static bool run_in_slots(Slot *slots, const GPtrArray *batches, const char *folder, GError **error)
 {
-    Batch *slots[MOST_ENGINES] = {0};
-    int n_slots = MIN((int)g_get_num_processors(), MOST_ENGINES);
+    guint n_slots = MIN(g_get_num_processors(), MOST_ENGINES);
     for (guint next = 0; !interrupt_signal();) {
         struct pollfd fds[MOST_ENGINES * ENGINE_POLL_FDS];
         nfds_t n_fds = 0;
-        for (int i = 0; i < n_slots; i++) {
-            if (!serve(&slots[i], error))
+        for (Slot *slot = slots; slot < slots + n_slots; slot++) {
+            if (!slot_serve(slot, error))
                 return false;
-            if (!slots[i] && next < batches->len) {
-                slots[i] = batches->pdata[next++];
-                if (!batch_start(slots[i], folder, next, error))
+            if (!slot->engine && next < batches->len) {
+                guint first = next;
+                next += MIN((batches->len - next) / (n_slots + 1) + 1, MOST_BATCHES_AN_ENGINE);
+                if (!slot_start(slot, batches, first, next, folder, error))
                     return false;
             }
-            if (slots[i]) {
-                engine_process_poll_fds(slots[i]->engine, &fds[n_fds]);
+            if (slot->engine) {
+                engine_process_poll_fds(slot->engine, &fds[n_fds]);
                 n_fds += ENGINE_POLL_FDS;
             }
         }
@@ -219,6 +231,17 @@ static bool run_batches(const GPtrArray *batches, const char *folder, GError **e
         poll(fds, n_fds, TICK_MS);
     }
     return error_bad_input(error, "interrupted");
+}
+
+static bool run_batches(const GPtrArray *batches, const char *folder, GError **error)
+{
+    Slot slots[MOST_ENGINES] = {0};
+    bool has_run = run_in_slots(slots, batches, folder, error);
+    for (Slot *slot = slots; slot < slots + MOST_ENGINES; slot++) {
+        g_clear_pointer(&slot->engine, engine_process_free);
+        g_clear_error(&slot->error);
+    }
+    return has_run;
 }
 
 bool predict(const Prediction *predictions, int n_predictions, GError **error)

@@ -18,6 +18,7 @@
 #include "sim/scenario/scenario.h"
 
 #include <math.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 static struct {
@@ -26,6 +27,7 @@ static struct {
     char *carry_path, *profile_path;
 } options = {-1, 1};
 
+static RecordKind last_record = RECORD_END;
 static Scenario *scenario;
 static Recorder *pipe_recorder;
 static Carry *carry;
@@ -36,7 +38,7 @@ static Hooks hooks;
 
 static _Noreturn void end_with(Ending ending, const char *who, const char *why)
 {
-    record(pipe_recorder, (Record){RECORD_END,
+    record(pipe_recorder, (Record){last_record,
                                    ending,
                                    world.events->now_s,
                                    {ending == ENDING_FINISHED ? 0 : ending_detection_s()},
@@ -154,6 +156,23 @@ static bool load_profile(const char *program, GError **error)
     return profile;
 }
 
+/* Loading SimGrid takes longer than a small job, so one engine can run several scenarios in turn: each but
+ * the last in a copy of itself, whose end is recorded as an attempt's. Returns this process's scenario. */
+static const char *take_turns(char *const *paths)
+{
+    for (; paths[1]; paths++) {
+        pid_t copy = fork();
+        if (copy == 0) {
+            last_record = RECORD_ATTEMPT_END;
+            break;
+        }
+        int status;
+        if (copy < 0 || waitpid(copy, &status, 0) < 0 || status != 0)
+            _exit(ERROR_SIMULATOR);
+    }
+    return *paths;
+}
+
 int faultline_engine_main(int argc, char **argv)
 {
     const GOptionEntry entries[] = {
@@ -165,16 +184,16 @@ int faultline_engine_main(int argc, char **argv)
         {"profile-out", 0, 0, G_OPTION_ARG_FILENAME, &options.profile_path, "Where to save measured compute",
          "FILE"},
         {0}};
-    g_autoptr(GOptionContext) context = g_option_context_new("SCENARIO");
+    g_autoptr(GOptionContext) context = g_option_context_new("SCENARIO...");
     g_option_context_add_main_entries(context, entries, NULL);
     GError *error = NULL;
-    if (!g_option_context_parse(context, &argc, &argv, &error) || argc != 2 || options.records_fd < 0) {
+    if (!g_option_context_parse(context, &argc, &argv, &error) || argc < 2 || options.records_fd < 0) {
         g_printerr("faultline-engine is started by `faultline run`\n");
         return ERROR_BAD_INPUT;
     }
     pipe_recorder = recorder_new_for_fd(options.records_fd);
     world.events = events_new();
-    scenario = scenario_load(argv[1], &error);
+    scenario = scenario_load(take_turns(argv + 1), &error);
     if (!scenario)
         end_with_error(error);
     const char *program = scenario_program_path(scenario);

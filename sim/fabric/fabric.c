@@ -16,10 +16,15 @@
 #define SMALLEST_PIECE_BYTES 16384.0
 #define MOST_PIECES 32
 
+static int memory_channel(const Fabric *fabric, int node)
+{
+    return 2 * (fabric->topology->n_links + fabric->topology->n_nodes * fabric->n_slots) + node;
+}
+
 static void open_channels(Fabric *fabric)
 {
     const Topology *topology = fabric->topology;
-    int n_channels = 2 * (topology->n_links + topology->n_nodes * fabric->n_slots);
+    int n_channels = memory_channel(fabric, topology->n_nodes);
     for (int link = 0; link < topology->n_links; link++)
         fabric->links[link].bytes_per_s = topology->links[link].bytes_per_s;
     fabric->flows = flows_new(fabric->events, n_channels);
@@ -122,6 +127,18 @@ bool fabric_route(Fabric *fabric, Endpoint from, Endpoint to, Path *path)
     return arrives;
 }
 
+void fabric_limit_memory(Fabric *fabric, double bytes_per_s)
+{
+    for (int node = 0; node < fabric->topology->n_nodes; node++)
+        flows_set_capacity(fabric->flows, memory_channel(fabric, node), bytes_per_s);
+}
+
+void fabric_route_through_memory(const Fabric *fabric, int node, Path *path)
+{
+    path->channels[path->length++] = path->channels[1];
+    path->channels[1] = memory_channel(fabric, node);
+}
+
 double fabric_latency_s(Fabric *fabric, const Path *path)
 {
     return path->latency_s + passage_delay_s(fabric, path);
@@ -146,7 +163,8 @@ bool fabric_is_predictable(const Fabric *fabric)
 
 bool fabric_steer(Fabric *fabric, Path *path, double message_bytes, double *piece_bytes)
 {
-    if (path->length <= 2 || message_bytes <= ADAPTIVE_ABOVE_BYTES)
+    if (path->length <= 2 || path->channels[0] >= 2 * fabric->topology->n_links ||
+        message_bytes <= ADAPTIVE_ABOVE_BYTES)
         return true;
     int to = ~topology_channel_source(fabric->topology, path->channels[path->length - 1] ^ 1).vertex;
     bool is_shared = adaptive_steer(fabric, to, path);

@@ -29,6 +29,10 @@ Flows *fabric_flows(Fabric *fabric);
  * the healthy one. */
 bool fabric_route(Fabric *fabric, Endpoint from, Endpoint to, Path *path);
 
+/* Each node has a channel for its memory, which a path inside the node can be made to cross. */
+void fabric_limit_memory(Fabric *fabric, double bytes_per_s);
+void fabric_route_through_memory(const Fabric *fabric, int node, Path *path);
+
 /* False while no fault is in force and the tables need no repair, so that every route works. */
 bool fabric_is_impaired(const Fabric *fabric);
 

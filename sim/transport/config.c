@@ -15,7 +15,9 @@ static const TransportConfig typical = {
     .max_rails = 2,
     .network = {16384, 200e-9, 450e-9, 128, 400e-9, 12e9, 12e9, INFINITY, 400e-9, INFINITY},
     .shared_memory = {8192, 100e-9, 150e-9, 64, 100e-9, 12e9, 12e9, INFINITY, 800e-9, INFINITY},
+    .node_bytes_per_s = INFINITY,
     .call_overhead_s = 100e-9,
+    .copy_overhead_s = 80e-9,
     .reduce_overhead_s = 100e-9,
     .copy_bytes_per_s = 12e9,
     .reduce_bytes_per_s = 6e9,
@@ -83,10 +85,15 @@ const Param transport_params[] = {
      .help = "rendezvous_overhead inside a node"},
     {"shm_rendezvous_rate", PARAM_RATE, FIELD(shared_memory.rendezvous_bytes_per_s), .min = 1,
      .help = "Speed at which a rank copies large messages from others of its node, one at a time"},
+    {"shm_node_rate", PARAM_RATE, FIELD(node_bytes_per_s), .min = 1,
+     .help =
+         "The most that all ranks of a node copy in this way together; by default there is no such limit"},
 
     {"call_overhead", PARAM_TIME, FIELD(call_overhead_s), .help = "Processor time to start a collective"},
+    {"copy_overhead", PARAM_TIME, FIELD(copy_overhead_s),
+     .help = "Processor time to start each copy within one"},
     {"reduce_overhead", PARAM_TIME, FIELD(reduce_overhead_s),
-     .help = "Processor time to start each reduction within one"},
+     .help = "Processor time to start each reduction"},
     {"copy_rate", PARAM_RATE, FIELD(copy_bytes_per_s), .min = 1, .help = "Speed of copies within a rank"},
     {"reduce_rate", PARAM_RATE, FIELD(reduce_bytes_per_s), .min = 1,
      .help = "Speed of reductions, in bytes of result"},
@@ -140,7 +147,7 @@ static TransportConfig defaults_of(Stack stack)
     if (stack == STACK_IDEAL) {
         defaults.network = defaults.shared_memory =
             (PathCosts){65535, 0, 0, 0, 0, INFINITY, INFINITY, INFINITY, 0, INFINITY};
-        defaults.call_overhead_s = defaults.reduce_overhead_s = 0;
+        defaults.call_overhead_s = defaults.copy_overhead_s = defaults.reduce_overhead_s = 0;
         defaults.copy_bytes_per_s = defaults.reduce_bytes_per_s = INFINITY;
     }
     return defaults;

@@ -39,7 +39,8 @@ typedef struct {
     bool rail_failover;
     PathCosts network, shared_memory;
     double least_wire_bytes;
-    double call_overhead_s, reduce_overhead_s;
+    double node_bytes_per_s; /* of all large messages inside a node */
+    double call_overhead_s, copy_overhead_s, reduce_overhead_s;
     double copy_bytes_per_s, reduce_bytes_per_s;
     double cache_bytes, uncached_slowdown;
     NcclCosts nccl;

@@ -107,7 +107,9 @@ double costs_call_s(const TransportConfig *config)
 /* NCCL copies and reduces as it moves the data, so its channels' rates hold that time. */
 double costs_copy_s(const TransportConfig *config, size_t size_bytes)
 {
-    return config->stack == STACK_NCCL ? 0 : memory_s(config, (double)size_bytes, config->copy_bytes_per_s);
+    if (config->stack == STACK_NCCL || size_bytes == 0)
+        return 0;
+    return config->copy_overhead_s + memory_s(config, (double)size_bytes, config->copy_bytes_per_s);
 }
 
 double costs_reduce_s(const TransportConfig *config, size_t size_bytes)

@@ -23,7 +23,7 @@ struct Transport {
     Fabric *fabric;
     Events *events;
     Port *ports;
-    bool any_closed, is_adaptive;
+    bool any_closed, is_adaptive, limits_memory;
     Connections connections;
     Stalls stalls;
     RailFailover failover;
@@ -41,6 +41,10 @@ Transport *transport_new(const TransportConfig *config, Fabric *fabric, Events *
     transport->timeout_s =
         transport->config.timeout ? ldexp(TIMEOUT_UNIT_S, transport->config.timeout) : INFINITY;
     transport->is_adaptive = fabric_is_adaptive(fabric);
+    transport->limits_memory =
+        transport->config.stack != STACK_NCCL && isfinite(transport->config.node_bytes_per_s);
+    if (transport->limits_memory)
+        fabric_limit_memory(fabric, transport->config.node_bytes_per_s);
     for (int i = 0; i < n_ranks; i++)
         transport->ports[i].endpoint = endpoints[i];
     return transport;
@@ -313,6 +317,8 @@ static bool find_route(Transfer *transfer)
         return fabric_route_aggregated(transport->fabric, from, &flow->path, &flow->max_bytes_per_s);
     if (!fabric_route(transport->fabric, from, to, &flow->path))
         return false;
+    if (transport->limits_memory && from.node == to.node && transfer->cargo == CARGO_BULK)
+        fabric_route_through_memory(transport->fabric, from.node, &flow->path);
     if (transport->any_closed && (sender->closed || receiver->closed))
         return false;
     Path back;

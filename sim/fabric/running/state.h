@@ -64,7 +64,8 @@ struct Fabric {
     Router *router;
     Counters *counters;
     NodeHcas *node_hcas;
-    int n_slots; /* each slot of a node has a channel out and one in, numbered after those of the links */
+    int n_slots; /* each slot of a node has a channel out and one in, numbered after those of the links; those
+                    of memory come last */
     double link_latency_s;
     LinkState *links;
     bool *was_struck; /* by link; the others have been healthy throughout, and their state need not be read */
