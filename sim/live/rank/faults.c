@@ -12,7 +12,8 @@
 
 #define FREEZE_SIGNAL (SIGRTMIN + 7)
 #define REPORT_PERIOD_S 0.2
-#define SPIN_S 200e-6 /* a sleep may overrun by this much */
+/* A core that has slept wakes late and with cold caches, which would add to the fault. */
+#define SPIN_S 20e-3
 
 /* The rank's threads and the timer's share all of these, under `lock`. */
 static GMutex lock;

@@ -18,18 +18,20 @@ static int pipes[N_STREAMS][2];
 static void announce_step(const char *line, double time_s)
 {
     static GRegex *pattern;
-    static int step_fd;
+    static int step_fd = -1;
     if (!pattern) {
         pattern = g_regex_new(session.scenario->runtime.step_pattern, G_REGEX_RAW, 0, NULL);
         g_autofree char *path = session_path(LIVE_STEP_FILE);
-        step_fd = open(path, O_WRONLY | O_CREAT, 0666);
+        /* The ranks make the file if a fault waits for a step. */
+        step_fd = open(path, O_WRONLY);
     }
     g_autoptr(GMatchInfo) match = NULL;
     g_autofree char *digits = g_regex_match(pattern, line, 0, &match) ? g_match_info_fetch(match, 1) : NULL;
     guint64 step;
     if (!digits || !g_ascii_string_to_unsigned(digits, 10, 0, G_MAXINT, &step, NULL))
         return;
-    pwrite(step_fd, &(int){(int)step}, sizeof(int), 0);
+    if (step_fd >= 0)
+        pwrite(step_fd, &(int){(int)step}, sizeof(int), 0);
     record(session.recorder, (Record){RECORD_STEP, (int)step, time_s, {NAN}});
 }
 
