@@ -1,4 +1,4 @@
-/* The insides of Flows, for the solver and its tenants alone. */
+/* The insides of Flows, for the solver, its pools and its tenants alone. */
 #pragma once
 
 #include "sim/fabric/flows.h"
@@ -41,6 +41,7 @@ struct Flows {
     Share *shares;
     int *active;
     int n_shares;
+    int n_pools;
     GQueue tenants;
     uint64_t n_changes;
 };

@@ -3,7 +3,7 @@
  * until no fixed flow is left without one. */
 #include "sim/fabric/flows.h"
 
-#include "sim/fabric/channels.h"
+#include "sim/fabric/pool.h"
 
 #include <glib.h>
 #include <math.h>
@@ -63,6 +63,8 @@ static void unsettle_limited_by(Flows *flows, int index)
 
 static double remaining_now(const Flows *flows, const Flow *flow)
 {
+    if (G_UNLIKELY(flow->pool))
+        return pool_remaining_bytes(flow->pool, flow);
     double remaining_bytes =
         flow->remaining_bytes - flow->bytes_per_s * (flows->events->now_s - flow->since_s);
     return MAX(remaining_bytes, 0);
@@ -195,6 +197,41 @@ static void widen(Flows *flows)
     flows->n_shares = 0;
 }
 
+/* Gives the members of a pool, if there is one, back to the solver. */
+static void dissolve(Flows *flows, Pool *pool)
+{
+    if (G_LIKELY(!pool))
+        return;
+    while (pool->count)
+        unsettle(flows, pool_take_first(pool));
+    pool_free(pool);
+}
+
+static void drain_pooled(Timer *timer)
+{
+    Pool *pool = OWNER_OF(timer, Pool, timer);
+    Flow *flow = pool_take_first(pool);
+    flow->remaining_bytes = 0;
+    flows_stop(flow);
+    if (!pool_is_sound(pool))
+        dissolve(pool->flows, pool);
+    flow->drained(flow);
+}
+
+static void form_pool(Flows *flows, int index)
+{
+    Pool *pool = pool_new(flows, index, drain_pooled);
+    const Channel *shared = &flows->channels[index];
+    for (int i = 0; i < shared->count; i++) {
+        Flow *flow = shared->flows[i];
+        flow->remaining_bytes = remaining_now(flows, flow);
+        events_cancel(flows->events, &flow->timer);
+        for (int hop = 0; hop < flow->path.length; hop++)
+            flows->channels[flow->path.channels[hop]].load = 0;
+        pool_add(pool, flow);
+    }
+}
+
 static void solve(Timer *timer)
 {
     Flows *flows = OWNER_OF(timer, Flows, solve);
@@ -210,7 +247,10 @@ static void solve(Timer *timer)
         if (fabs(flow->trial_bytes_per_s - flow->bytes_per_s) > flow->bytes_per_s * TOLERANCE / 64)
             set_rate(flows, flow, flow->trial_bytes_per_s);
     }
+    int crowded = flows->n_solving >= FEWEST_POOLED ? flows->solving[0]->bottleneck : -1;
     flows->n_solving = 0;
+    if (crowded >= 0 && pool_can_form(flows, crowded))
+        form_pool(flows, crowded);
 }
 
 static void seat(Channel *channel, Flow *flow, int hop)
@@ -249,8 +289,21 @@ static void drain(Timer *timer)
     flow->drained(flow);
 }
 
+/* The pool that a new flow joins, or NULL. Others in its way are dissolved. */
+static Pool *find_pool(Flows *flows, const Flow *flow)
+{
+    for (int i = 0; i < flow->path.length; i++) {
+        Pool *pool = pool_on(flows, flow->path.channels[i]);
+        if (pool && pool_admits(pool, flow))
+            return pool;
+        dissolve(flows, pool);
+    }
+    return NULL;
+}
+
 void flows_start(Flows *flows, Flow *flow)
 {
+    Pool *pool = G_UNLIKELY(flows->n_pools) ? find_pool(flows, flow) : NULL;
     flow->flows = flows;
     flow->timer.fire = drain;
     flow->started_bytes = flow->remaining_bytes;
@@ -270,18 +323,21 @@ void flows_start(Flows *flows, Flow *flow)
             tenants_meet(flows, flow->path.channels[i], flow);
         seat(channel, flow, i);
     }
-    if (wanted <= spare) {
+    if (pool) {
+        pool_add(pool, flow);
+    } else if (wanted <= spare) {
         set_rate(flows, flow, wanted);
-        return;
+    } else {
+        unsettle(flows, flow);
+        for (int i = 0; i < flow->path.length; i++)
+            unsettle_limited_by(flows, flow->path.channels[i]);
     }
-    unsettle(flows, flow);
-    for (int i = 0; i < flow->path.length; i++)
-        unsettle_limited_by(flows, flow->path.channels[i]);
 }
 
 void flows_stop(Flow *flow)
 {
     Flows *flows = flow->flows;
+    dissolve(flows, flow->pool);
     flow->flows = NULL;
     flow->remaining_bytes = remaining_now(flows, flow);
     events_cancel(flows->events, &flow->timer);
@@ -296,7 +352,8 @@ void flows_stop(Flow *flow)
         unseat(channel, index, flow->seats[i]);
         channel->carried_bytes += flow->started_bytes - flow->remaining_bytes;
         channel->load = channel->count ? channel->load - flow->bytes_per_s : 0;
-        unsettle_limited_by(flows, index);
+        if (!pool_on(flows, index))
+            unsettle_limited_by(flows, index);
     }
 }
 
@@ -313,6 +370,7 @@ void flows_interrupt(Flows *flows, int channel)
 
 void flows_set_capacity(Flows *flows, int channel, double bytes_per_s)
 {
+    dissolve(flows, pool_on(flows, channel));
     Channel *changed = &flows->channels[channel];
     changed->capacity = bytes_per_s;
     for (int i = 0; i < changed->count; i++)

@@ -22,7 +22,8 @@ typedef struct Flow {
     void (*interrupted)(struct Flow *flow); /* it was stopped by flows_interrupt */
     Tenancy tenancy;
     Timer timer;
-    Flows *flows; /* NULL unless it is running */
+    Flows *flows;      /* NULL unless it is running */
+    struct Pool *pool; /* while it has one, `bytes_per_s` is 0 */
     double bytes_per_s, since_s, trial_bytes_per_s, started_bytes, started_s;
     int bottleneck; /* a channel, or -1 for its own limit */
     int solving;    /* 1 + its place among the flows being solved, or 0 */

@@ -94,6 +94,87 @@ Test(flows, rates_stay_max_min_fair_and_bytes_are_conserved)
     }
 }
 
+enum { N_SENDERS = 400, SINK = N_SENDERS, N_GROUPS = 8, N_INCAST_CHANNELS = SINK + 1 + N_GROUPS };
+
+/* The max-min rates of the running jobs, by raising all together until each meets a limit. */
+static void fill_progressively(const Job *jobs, const double *left_bytes, const Flows *flows, double *rates)
+{
+    double spare[N_INCAST_CHANNELS];
+    bool is_open[N_SENDERS];
+    for (int channel = 0; channel < N_INCAST_CHANNELS; channel++)
+        spare[channel] = flows_capacity(flows, channel);
+    for (int i = 0; i < N_SENDERS; i++) {
+        is_open[i] = left_bytes[i] > 0;
+        rates[i] = 0;
+    }
+    for (;;) {
+        int n_open[N_INCAST_CHANNELS] = {0};
+        double rise = INFINITY;
+        for (int i = 0; i < N_SENDERS; i++) {
+            for (int hop = 0; is_open[i] && hop < jobs[i].flow.path.length; hop++) {
+                int channel = jobs[i].flow.path.channels[hop];
+                rise = fmin(fmin(rise, spare[channel] / ++n_open[channel]),
+                            jobs[i].flow.max_bytes_per_s - rates[i]);
+            }
+        }
+        if (isinf(rise))
+            return;
+        for (int channel = 0; channel < N_INCAST_CHANNELS; channel++)
+            spare[channel] -= rise * n_open[channel];
+        for (int i = 0; i < N_SENDERS; i++) {
+            rates[i] += is_open[i] ? rise : 0;
+            is_open[i] &= rates[i] < jobs[i].flow.max_bytes_per_s - 1e-12;
+            for (int hop = 0; hop < jobs[i].flow.path.length; hop++)
+                is_open[i] &= spare[jobs[i].flow.path.channels[hop]] > 1e-10;
+        }
+    }
+}
+
+/* Now and then a flow passes the sink by, has a limit of its own, or a channel changes. */
+Test(flows, an_incast_drains_as_progressive_filling_says)
+{
+    int n_pooled = 0;
+    for (int seed = 0; seed < 6; seed++) {
+        g_autoptr(GRand) random = g_rand_new_with_seed(seed);
+        Events *events = events_new();
+        Flows *flows = flows_new(events, N_INCAST_CHANNELS);
+        for (int i = 0; i < N_INCAST_CHANNELS; i++)
+            flows_set_capacity(flows, i, 100);
+        g_autofree Job *jobs = g_new(Job, N_SENDERS);
+        double left_bytes[N_SENDERS] = {0}, rates[N_SENDERS] = {0};
+        for (int i = 0; i < N_SENDERS; i++) {
+            bool is_odd = g_rand_int_range(random, 0, 200) < seed;
+            jobs[i] = (Job){{g_rand_int_range(random, 20, 50), is_odd && i % 2 ? 0.7 : INFINITY, note_drained,
+                             .path = {is_odd && i % 2 == 0 ? 2 : 3, {i, SINK + 1 + i % N_GROUPS, SINK}}},
+                            {.fire = start},
+                            flows};
+            events_set(events, &jobs[i].start, g_rand_double_range(random, 0, 30));
+        }
+        while (isfinite(events_next_s(events))) {
+            double before_s = events->now_s;
+            events_run_until(events, events_next_s(events));
+            if (g_rand_int_range(random, 0, 500) < seed)
+                flows_set_capacity(flows, g_rand_int_range(random, SINK, N_INCAST_CHANNELS),
+                                   g_rand_int_range(random, 10, 200));
+            for (int i = 0; i < N_SENDERS; i++) {
+                left_bytes[i] -= rates[i] * (events->now_s - before_s);
+                if (jobs[i].flow.flows && rates[i] == 0)
+                    left_bytes[i] = jobs[i].flow.started_bytes;
+                if (rates[i] > 0 && (jobs[i].drained ? fabs(left_bytes[i]) : -left_bytes[i]) > 1e-5)
+                    cr_assert_fail("seed %d: flow %d is off by %g bytes", seed, i, left_bytes[i]);
+                left_bytes[i] = jobs[i].flow.flows ? fmax(left_bytes[i], 1e-12) : 0;
+                n_pooled += jobs[i].flow.pool != NULL;
+            }
+            fill_progressively(jobs, left_bytes, flows, rates);
+        }
+        for (int i = 0; i < N_SENDERS; i++)
+            cr_assert_float_eq(flows_carried_bytes(flows, i), jobs[i].flow.started_bytes, 1e-6);
+        flows_free(flows);
+        events_free(events);
+    }
+    cr_assert_gt(n_pooled, 100000);
+}
+
 Test(flows, two_flows_share_a_channel_until_the_shorter_ends)
 {
     Events *events = events_new();
