@@ -132,8 +132,9 @@ struct Algorithm {
      */
     bool (*round)(const Collective *call, int lane, int index, Round *round);
     /* Optional. If round `index` lies in a steady stretch, the first round after that stretch; else `index`.
-     * A stretch spans the same rounds on every rank. In each of them a rank has the same steps with the same
-     * peers, one send and one receive among them, and their counts differ by one element at most. */
+     * A stretch spans the same rounds on every rank. In each of them a rank has the same steps, one send and
+     * one receive among them, and their counts differ by one element at most. All the messages of a lane go
+     * round one ring of all ranks. */
     int (*steady_until)(const Collective *call, int lane, int index);
 
     /* For patterns/ alone. */

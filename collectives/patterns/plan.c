@@ -134,7 +134,7 @@ static void translate(const Collective *call, const Plan *plan, const Stage *sta
             step.peer = rank_of_member(call, stage->team, step.peer);
         if (step.kind != STEP_COPY || step.from.buffer != step.to.buffer ||
             step.from.offset != step.to.offset)
-            round_add(round, step);
+            *round_extend(round) = step;
     }
 }
 

@@ -29,16 +29,18 @@ static inline Place place_after(Place place, ptrdiff_t count)
 
 void round_grow(Round *round);
 
-static inline void round_add(Round *round, Step step)
+/* Steps are built in place: a copy would stall on the narrow stores that made it. */
+static inline Step *round_extend(Round *round)
 {
     if (G_UNLIKELY(round->length == round->capacity))
         round_grow(round);
-    round->steps[round->length++] = step;
+    return &round->steps[round->length++];
 }
 
 static inline void round_send_on(Round *round, int rail, int peer, Place from, size_t count)
 {
-    round_add(round, (Step){.kind = STEP_SEND, .peer = peer, .rail = rail, .from = from, .count = count});
+    *round_extend(round) =
+        (Step){.kind = STEP_SEND, .peer = peer, .rail = rail, .from = from, .count = count};
 }
 
 static inline void round_send(Round *round, int peer, Place from, size_t count)
@@ -48,20 +50,21 @@ static inline void round_send(Round *round, int peer, Place from, size_t count)
 
 static inline void round_receive(Round *round, int peer, Place to, size_t count)
 {
-    round_add(round, (Step){.kind = STEP_RECEIVE, .peer = peer, .rail = ANY_RAIL, .to = to, .count = count});
+    *round_extend(round) =
+        (Step){.kind = STEP_RECEIVE, .peer = peer, .rail = ANY_RAIL, .to = to, .count = count};
 }
 
 static inline void round_copy(Round *round, Place from, Place to, size_t count)
 {
     if (count && (from.buffer != to.buffer || from.offset != to.offset))
-        round_add(round, (Step){.kind = STEP_COPY, .from = from, .to = to, .count = count});
+        *round_extend(round) = (Step){.kind = STEP_COPY, .from = from, .to = to, .count = count};
 }
 
 /* to = from OP to */
 static inline void round_reduce(Round *round, Place from, Place to, size_t count)
 {
     if (count)
-        round_add(round, (Step){.kind = STEP_REDUCE, .from = from, .to = to, .count = count});
+        *round_extend(round) = (Step){.kind = STEP_REDUCE, .from = from, .to = to, .count = count};
 }
 
 /* Messages without data. */

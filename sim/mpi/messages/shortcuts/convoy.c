@@ -4,6 +4,7 @@
 #include "sim/mpi/core/guard.h"
 #include "sim/mpi/core/scheduler.h"
 #include "sim/mpi/core/world.h"
+#include "sim/mpi/messages/shortcuts/ring_data.h"
 
 #include <math.h>
 
@@ -61,31 +62,14 @@ static void set_wakes(Convoy *convoy, double until_s)
         (double)(convoy->to_round - convoy->from_round) / (planned_round - convoy->from_round);
 }
 
-static const Step *step_of(const Lane *lane, StepKind kind)
+static void move_data(const Convoy *convoy, int n_ranks)
 {
-    const Step *step = lane->round.steps;
-    while (step->kind != kind)
-        step++;
-    return step;
-}
-
-static void move_data(const Convoy *convoy, int round)
-{
-    const Member *members = convoy->members;
-    for (int i = 0; i < convoy->n_members; i++)
-        lane_load_round(members[i].lane, round);
-    for (int i = 0; i < convoy->n_members; i++) {
-        const Lane *receiver = members[i].lane;
-        const Lane *sender = members[paces_of(convoy, round)[i].previous].lane;
-        const Step *send = step_of(sender, STEP_SEND);
-        execution_copy_message(receiver->execution, step_of(receiver, STEP_RECEIVE)->to, sender->execution,
-                               send->from, send->count);
+    g_autofree Lane **ring = g_new(Lane *, n_ranks);
+    for (int first = 0; first < convoy->n_members; first += n_ranks) {
+        for (int place = 0, member = first; place < n_ranks; place++, member = convoy->paces[member].next)
+            ring[place] = convoy->members[member].lane;
+        ring_data_move(ring, n_ranks, convoy->from_round, convoy->to_round);
     }
-    for (int i = 0; i < convoy->n_members; i++) {
-        guard_act_for(rank_of(members[i].lane));
-        lane_run_local_steps(members[i].lane);
-    }
-    guard_act_for(NULL);
 }
 
 /* Does what the rounds of the leap would have done. */
@@ -94,8 +78,8 @@ static void land(Convoy *convoy)
     const Execution *any = convoy->members[0].lane->execution;
     int n_rounds = convoy->to_round - convoy->from_round;
     convoy->phase = CONVOY_RUNNING;
-    for (int round = convoy->from_round; any->carries && round < convoy->to_round; round++)
-        move_data(convoy, round);
+    if (any->carries)
+        move_data(convoy, any->call.size);
     int step = 0;
     for (int i = 0; i < convoy->n_members; i++)
         step = MAX(step, convoy->members[i].lane->execution->request->step);
