@@ -13,6 +13,8 @@
 #define SLOW 1.1
 /* Long enough for a program's own rebalancing to show. */
 enum { RECENT = 10 };
+/* Rebalancing cannot help with a slow network, so there is no need to wait for it. */
+enum { BLAMING_NETWORK_TO_ACT = 2 };
 
 static struct {
     const MitigationConfig *config;
@@ -21,10 +23,14 @@ static struct {
     ChangeDetector *detector;
     double last_end_s; /* NAN if the iteration under way holds a pause or the start-up */
     double recent_s[RECENT];
-    int n_recent;     /* since the last pause */
-    double healthy_s; /* the fastest that the job has been */
-    bool is_slow;     /* since a verified change */
-    double lost_s;    /* since the last validation */
+    int n_recent;      /* since the last pause */
+    double healthy_s;  /* the fastest that the job has been */
+    double *outside_s; /* each rank's time outside MPI, up to the last iteration's end */
+    double recent_lags_s[RECENT],
+        healthy_lag_s;     /* by which iterations outlast their slowest rank's compute */
+    int n_blaming_network; /* iterations in a row */
+    bool is_slow;          /* since a verified change */
+    double lost_s;         /* since the last validation */
     bool has_swapped;
     bool is_on_probation; /* only nodes were found slow, which the program may yet make up for */
     int n_futile;         /* validations in a row that led to no move */
@@ -66,7 +72,7 @@ static void pause_job(double length_s, const char *event, void (*then)(void))
     interlude.timer.upsets = true;
     events_set(world.events, &interlude.timer, world_now_s());
     monitor.last_end_s = NAN;
-    monitor.n_recent = 0;
+    monitor.n_recent = monitor.n_blaming_network = 0;
 }
 
 static void finish_move(void)
@@ -133,21 +139,30 @@ static void escalate(void)
     }
 }
 
-/* It goes by the fastest recent iteration, which shows what the program's own rebalancing can do. A
- * validation that led nowhere is repeated only once it has cost little beside the time lost since. */
-static void move_if_it_pays(void)
+static bool move_pays(double iteration_s)
 {
     const MitigationConfig *config = monitor.config;
-    double cost_s = config->validation_s + config->swap_s;
-    double ratio = gsl_stats_min(monitor.recent_s, 1, RECENT) / monitor.healthy_s;
-    bool pays = ratio > SLOW && (1 - 1 / ratio) * config->horizon_s > cost_s;
+    double ratio = iteration_s / monitor.healthy_s;
+    return ratio > SLOW && (1 - 1 / ratio) * config->horizon_s > config->validation_s + config->swap_s;
+}
+
+/* A validation that led nowhere is repeated only once it has cost little beside the time lost since. */
+static bool may_validate(void)
+{
+    return monitor.lost_s >= monitor.n_futile * (monitor.config->validation_s + monitor.config->swap_s);
+}
+
+/* It goes by the fastest recent iteration, which shows what the program's own rebalancing can do. */
+static void move_if_it_pays(void)
+{
+    bool pays = move_pays(gsl_stats_min(monitor.recent_s, 1, RECENT));
     bool was_on_probation = monitor.is_on_probation;
     monitor.is_on_probation = false;
     if (was_on_probation && pays)
         swap_for_payback();
     else if (was_on_probation)
         monitor.n_futile++;
-    else if (pays && monitor.lost_s >= monitor.n_futile * cost_s)
+    else if (pays && may_validate())
         validate();
 }
 
@@ -164,32 +179,52 @@ static bool reveals_slowdown(double iteration_s)
     return true;
 }
 
-static void take_iteration(double iteration_s)
+static void take_iteration(double iteration_s, double lag_s)
 {
     MitigationPolicy policy = monitor.config->policy;
     if (reveals_slowdown(iteration_s) && policy != MITIGATION_PAYBACK) {
         validate();
         return;
     }
+    monitor.recent_lags_s[monitor.n_recent % RECENT] = lag_s;
     monitor.recent_s[monitor.n_recent++ % RECENT] = iteration_s;
     double usual_s = monitor.n_recent >= RECENT ? median_of(monitor.recent_s, RECENT) : NAN;
     monitor.healthy_s = fmin(monitor.healthy_s, usual_s);
     monitor.is_slow &= !(usual_s < SLOW * monitor.healthy_s);
     monitor.lost_s += fmax(0, iteration_s - monitor.healthy_s);
+    if (monitor.n_recent >= RECENT)
+        monitor.healthy_lag_s = fmin(monitor.healthy_lag_s, median_of(monitor.recent_lags_s, RECENT));
+    bool blames_network = move_pays(monitor.healthy_s + lag_s - monitor.healthy_lag_s);
+    monitor.n_blaming_network = blames_network ? monitor.n_blaming_network + 1 : 0;
     if (policy == MITIGATION_FALCON && monitor.is_slow)
         escalate();
+    else if (policy == MITIGATION_PAYBACK && monitor.n_blaming_network >= BLAMING_NETWORK_TO_ACT &&
+             may_validate() && !monitor.is_on_probation)
+        validate();
     else if (policy == MITIGATION_PAYBACK && monitor.n_recent >= RECENT)
         move_if_it_pays();
+}
+
+/* The longest that any rank has been outside MPI since the last call. */
+static double slowest_outside_s(void)
+{
+    double longest_s = 0;
+    for (Rank *rank = world.ranks; rank < world.ranks + world.n_ranks; rank++) {
+        rank_account(rank);
+        longest_s = fmax(longest_s, rank->compute_s - monitor.outside_s[rank->index]);
+        monitor.outside_s[rank->index] = rank->compute_s;
+    }
+    return longest_s;
 }
 
 static void end_iteration(void)
 {
     if (timer_is_set(&interlude.timer))
         return;
-    double iteration_s = world_now_s() - monitor.last_end_s;
+    double iteration_s = world_now_s() - monitor.last_end_s, outside_s = slowest_outside_s();
     monitor.last_end_s = world_now_s();
     if (!isnan(iteration_s))
-        take_iteration(iteration_s);
+        take_iteration(iteration_s, iteration_s - outside_s);
 }
 
 void monitor_start(const MitigationConfig *config, JobHooks hooks, int *nodes)
@@ -200,7 +235,8 @@ void monitor_start(const MitigationConfig *config, JobHooks hooks, int *nodes)
     monitor.hooks = hooks;
     monitor.nodes = nodes;
     monitor.detector = change_detector_new(CHANGES_BY_VERIFIED_BOCD);
-    monitor.last_end_s = monitor.healthy_s = NAN;
+    monitor.last_end_s = monitor.healthy_s = monitor.healthy_lag_s = NAN;
+    monitor.outside_s = g_new0(double, world.n_ranks);
     validation_start();
     timings_watch((TimingsWatcher){validation_note_collective, end_iteration});
 }

@@ -57,19 +57,23 @@ static int count_slow_edges(const Plan *plan)
     return count;
 }
 
-/* Each hop of a ring edge over a channel that another edge has taken: the two then get half the rate. */
-static int count_shared_hops(const Plan *plan)
+/* Each hop of a ring edge over a channel that another edge has taken: the two then get half the rate. Marks
+ * the ranks of both in `shares`, unless that is NULL. */
+static int count_shared_hops(const Plan *plan, bool *shares)
 {
     if (!plan->minds_sharing)
         return 0;
-    g_autofree bool *is_taken = g_new0(bool, 2 * platform_count(world.platform, PART_LINK));
+    g_autofree int *takers = g_new0(int, 2 * platform_count(world.platform, PART_LINK));
     int count = 0;
     for (int rank = 0; rank < world.n_ranks; rank++) {
         Path path;
         int length = validation_ring_path(rank, plan->places, &path) ? path.length : 0;
         for (int hop = 0; hop < length; hop++) {
-            count += is_taken[path.channels[hop]];
-            is_taken[path.channels[hop]] = true;
+            int *taker = &takers[path.channels[hop]]; /* 1 + a rank */
+            count += *taker > 0;
+            if (*taker && shares)
+                shares[rank] = shares[*taker - 1] = true;
+            *taker = 1 + rank;
         }
     }
     return count;
@@ -78,7 +82,7 @@ static int count_shared_hops(const Plan *plan)
 /* Slow edges, with added sharing as a fraction that breaks ties. */
 static double strain(const Plan *plan)
 {
-    int n_added = MAX(0, count_shared_hops(plan) - plan->n_shared_before);
+    int n_added = MAX(0, count_shared_hops(plan, NULL) - plan->n_shared_before);
     return count_slow_edges(plan) + n_added / (n_added + 1.0);
 }
 
@@ -109,6 +113,20 @@ static void reroute_edge(Plan *plan, int rank)
     }
     if (best_end != NONE)
         exchange(plan, best_end, best_other);
+}
+
+/* Moves made so far may have left ring edges on one link. */
+static void part_edges(Plan *plan)
+{
+    for (double before = INFINITY, now = strain(plan); now > 0 && now < before;) {
+        before = now;
+        g_autofree bool *shares = g_new0(bool, world.n_ranks);
+        count_shared_hops(plan, shares);
+        for (int rank = 0; rank < world.n_ranks; rank++)
+            if (shares[rank])
+                reroute_edge(plan, rank);
+        now = strain(plan);
+    }
 }
 
 /* The first that will do or, if sharing counts, the one that leaves the least strain. */
@@ -191,7 +209,7 @@ int *moves_plan(const Findings *findings, MoveStyle style)
     for (int node = 0; node < n_nodes; node++)
         places[node] = node;
     Plan plan = {findings, n_nodes, places, is_spare, .minds_sharing = style == MOVES_KEEPING_RINGS_APART};
-    plan.n_shared_before = count_shared_hops(&plan);
+    plan.n_shared_before = count_shared_hops(&plan, NULL);
     if (uses_spares)
         replace_stragglers(&plan);
     else
@@ -199,6 +217,8 @@ int *moves_plan(const Findings *findings, MoveStyle style)
     for (int rank = 0; rank < world.n_ranks; rank++)
         if (crosses_slow_link(&plan, rank))
             reroute_edge(&plan, rank);
+    if (plan.minds_sharing)
+        part_edges(&plan);
     for (int node = 0; node < n_nodes; node++)
         if (places[node] != node)
             return g_steal_pointer(&places);

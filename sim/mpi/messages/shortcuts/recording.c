@@ -28,13 +28,13 @@ static void forget_method(Recording *recording)
     recording->leaps_between_checks = 0;
     g_clear_pointer(&recording->timing, timing_tape_free);
     g_clear_pointer(&recording->samples, g_array_unref);
+    g_clear_pointer(&recording->data, g_array_unref);
 }
 
 static void recording_free(void *data)
 {
     Recording *recording = data;
     forget_method(recording);
-    g_clear_pointer(&recording->data, g_array_unref);
     g_free(recording->visits);
     g_free(recording);
 }
