@@ -282,6 +282,12 @@ bool fabric_rail_is_up(const Fabric *fabric, Endpoint endpoint)
     return fabric->links[fabric->topology->hcas[hca_of(fabric, endpoint)].link].phase == LINK_ACTIVE;
 }
 
+bool fabric_joins_switches(const Fabric *fabric, int channel)
+{
+    return channel / 2 < fabric->topology->n_links &&
+           fabric->topology->links[channel / 2].ends[0].vertex >= 0;
+}
+
 char *fabric_channel_name(const Fabric *fabric, int channel)
 {
     int beyond = channel / 2 - fabric->topology->n_links;

@@ -81,6 +81,8 @@ char *fabric_hca_name(const Fabric *fabric, Endpoint endpoint);
 int fabric_node_rails(const Fabric *fabric, int node);
 bool fabric_rail_is_up(const Fabric *fabric, Endpoint endpoint);
 
+bool fabric_joins_switches(const Fabric *fabric, int channel);
+
 /* The link of a channel, as users name it. The caller frees it. */
 char *fabric_channel_name(const Fabric *fabric, int channel);
 

@@ -10,11 +10,6 @@
         if (((channel) = &(tenant)->flows->channels[g_array_index((tenant)->channels, int, place)]) \
                 ->tenant == (tenant))
 
-typedef struct {
-    int channel;
-    double bytes, wait_s;
-} Sample;
-
 static Lease *lease_of(const Flows *flows, const Channel *channel)
 {
     return &flows->leases[channel - flows->channels];
@@ -45,12 +40,12 @@ void tenant_forget_samples(Tenant *tenant)
 
 GArray *tenant_copy_samples(const Tenant *tenant)
 {
-    GArray *samples = g_array_sized_new(false, false, sizeof(Sample), tenant->channels->len);
+    GArray *samples = g_array_sized_new(false, false, sizeof(ChannelSample), tenant->channels->len);
     const Channel *channel;
     FOR_EACH_CHANNEL (tenant, channel) {
         const Lease *lease = lease_of(tenant->flows, channel);
-        Sample sample = {(int)(channel - tenant->flows->channels), lease->sampled_bytes,
-                         lease->sampled_wait_s};
+        ChannelSample sample = {(int)(channel - tenant->flows->channels), lease->sampled_bytes,
+                                lease->sampled_wait_s};
         g_array_append_val(samples, sample);
     }
     return samples;
@@ -115,7 +110,7 @@ bool tenant_claim(Tenant *tenant, const GArray *samples)
 {
     tenant_forget_samples(tenant);
     for (guint i = 0; i < samples->len; i++) {
-        const Sample *sample = &g_array_index(samples, Sample, i);
+        const ChannelSample *sample = &g_array_index(samples, ChannelSample, i);
         if (!enter(tenant->flows, sample->channel, tenant))
             return false;
         tenant->flows->leases[sample->channel].sampled_bytes = sample->bytes;

@@ -31,6 +31,12 @@ void tenant_clear(Tenant *tenant);
 /* Gives up its channels, until its flows next use them. */
 void tenant_forget_samples(Tenant *tenant);
 
+typedef struct {
+    int channel;
+    double bytes, wait_s;
+} ChannelSample;
+
+/* Of ChannelSample. */
 GArray *tenant_copy_samples(const Tenant *tenant);
 
 /* Takes the channels of copied samples, as if it had just sampled them. False if one is in other use. */

@@ -9,7 +9,10 @@
 #define BUSIEST_CHANNEL 0.03
 #define LARGEST_MEAN_ERROR 0.003
 #define LARGEST_ERROR 0.01
-#define END_WINDOW 0.01
+/* A call that spreads its ranks out starts the next one differently. Contention can feed on that, by a part
+ * of the time for which the links between switches are busy. */
+#define LARGEST_SPREADING 0.002
+#define HARMLESS_TRUNK 0.02
 
 enum { MOST_RECORDINGS = 32, FIRST_LEAPS = 8, MOST_LEAPS_BETWEEN_CHECKS = 256 };
 
@@ -81,12 +84,27 @@ static bool recurrence_agrees(const Recording *recording, int n_ranks)
     return sum_s / n_ranks <= LARGEST_MEAN_ERROR * length_s && largest_s <= LARGEST_ERROR * length_s;
 }
 
+static double busiest_trunk_s(const GArray *samples)
+{
+    double busy_s = 0;
+    for (guint i = 0; i < samples->len; i++) {
+        const ChannelSample *sample = &g_array_index(samples, ChannelSample, i);
+        if (fabric_joins_switches(world.fabric, sample->channel))
+            busy_s = MAX(busy_s, sample->bytes / flows_capacity(fabric_flows(world.fabric), sample->channel));
+    }
+    return busy_s;
+}
+
 static bool can_replay(const Recording *recording)
 {
     Span span = recording->span;
-    return recording->samples &&
-           span.last_arrival_s - span.first_arrival_s <= ARRIVAL_WINDOW * span_length_s(span) &&
-           span.last_end_s - span.first_end_s <= END_WINDOW * span_length_s(span);
+    double arrivals_s = span.last_arrival_s - span.first_arrival_s,
+           ends_s = span.last_end_s - span.first_end_s;
+    double length_s = span_length_s(span);
+    if (!recording->samples || MAX(arrivals_s, ends_s) > ARRIVAL_WINDOW * length_s)
+        return false;
+    return ends_s <= arrivals_s + LARGEST_SPREADING * length_s ||
+           busiest_trunk_s(recording->samples) <= HARMLESS_TRUNK * length_s;
 }
 
 static Method find_method(Recording *recording, const Execution *any)

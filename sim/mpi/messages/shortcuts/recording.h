@@ -7,7 +7,7 @@
 #include "sim/mpi/messages/shortcuts/timing_tape.h"
 
 /* A replay needs the ranks to arrive within this share of the call's length. */
-#define ARRIVAL_WINDOW 0.005
+#define ARRIVAL_WINDOW 0.01
 
 typedef enum {
     METHOD_NONE,

@@ -21,14 +21,9 @@ typedef struct {
 struct TimingTape {
     int n_ranks, n_members;
     GArray *entries;
-    GArray *loads; /* of ChannelLoad */
+    GArray *loads; /* of ChannelSample */
     Clock *clocks;
 };
-
-typedef struct {
-    int channel;
-    double bytes;
-} ChannelLoad;
 
 typedef struct {
     Walker walker;
@@ -71,10 +66,10 @@ static void add_load(const Writer *writer, int channel, double bytes)
     GArray *loads = writer->tape->loads;
     guint place = GPOINTER_TO_UINT(g_hash_table_lookup(writer->places, GINT_TO_POINTER(channel)));
     if (!place) {
-        place = g_array_append_vals(loads, &(ChannelLoad){channel}, 1)->len;
+        place = g_array_append_vals(loads, &(ChannelSample){channel}, 1)->len;
         g_hash_table_insert(writer->places, GINT_TO_POINTER(channel), GUINT_TO_POINTER(place));
     }
-    g_array_index(loads, ChannelLoad, place - 1).bytes += bytes;
+    g_array_index(loads, ChannelSample, place - 1).bytes += bytes;
 }
 
 static bool write_entry(const Writer *writer, Entry entry)
@@ -114,7 +109,7 @@ TimingTape *timing_tape_new(const Execution *any)
     TimingTape *tape = g_new(TimingTape, 1);
     int n_members = collective_lanes(&any->call) * any->call.size;
     *tape = (TimingTape){any->call.size, n_members, g_array_new(false, false, sizeof(Entry)),
-                         g_array_new(false, false, sizeof(ChannelLoad)), g_new(Clock, n_members)};
+                         g_array_new(false, false, sizeof(ChannelSample)), g_new(Clock, n_members)};
     g_autoptr(GHashTable) places = g_hash_table_new(NULL, NULL);
     Writer writer = {{write_message, write_round_end}, any, tape, places};
     if (schedule_walk(&any->call, &writer.walker))
@@ -135,7 +130,7 @@ double timing_tape_busy_s(const TimingTape *tape)
 {
     double busy_s = 0;
     for (guint i = 0; i < tape->loads->len; i++) {
-        const ChannelLoad *load = &g_array_index(tape->loads, ChannelLoad, i);
+        const ChannelSample *load = &g_array_index(tape->loads, ChannelSample, i);
         busy_s = MAX(busy_s, load->bytes / flows_capacity(fabric_flows(world.fabric), load->channel));
     }
     return busy_s;
@@ -175,7 +170,7 @@ bool timing_tape_carry(const TimingTape *tape)
     Flows *flows = fabric_flows(world.fabric);
     bool is_alone = true;
     for (guint i = 0; i < tape->loads->len; i++) {
-        const ChannelLoad *load = &g_array_index(tape->loads, ChannelLoad, i);
+        const ChannelSample *load = &g_array_index(tape->loads, ChannelSample, i);
         is_alone &= flows_carry_at_once(flows, load->channel, load->bytes);
     }
     return is_alone;
