@@ -105,15 +105,16 @@ Test(shortcuts, nor_of_other_repeated_calls)
 /* Runs the benchmark's loop of jittered allreduces with shortcuts on and off. */
 static void run_both_ways(const char *ranks, const char *algorithm, const char *bytes, const char *fault)
 {
-    g_autofree char *choice = g_strconcat("collectives.allreduce=", algorithm, NULL);
-    for (int is_on = 0; is_on < 2; is_on++)
-        assert_status(
-            RUN_FAULTLINE("run", "-n", ranks, "--no-baseline", "--out", is_on ? "on" : "off", "--set",
-                          is_on ? "shortcuts=true" : "shortcuts=false", "--set", "compute=declared", "--set",
-                          "payload=timing-only", "--set", "platform.tree=2;16,8;1,16;1,1", "--set",
-                          "platform.link_training=10us", "--set", choice, "--fault", fault, "--",
-                          BUILD_DIR "/tests/benchmarks/patterns", "allreduce", bytes, "12", strlen(bytes) > 4 ? "untouched" : NULL),
-            0);
+    const char *untouched = strtod(bytes, NULL) > 1e6 ? ", untouched" : "";
+    write_file("loop.yaml",
+               g_strdup_printf("program: ['%s/tests/benchmarks/patterns', allreduce, %s, 12%s]\n"
+                               "ranks: %s\ncompute: declared\npayload: timing-only\n"
+                               "platform: {tree: '2;16,8;1,16;1,1'}\ncollectives: {allreduce: %s}\n",
+                               BUILD_DIR, bytes, untouched, ranks, algorithm));
+    assert_status(RUN_FAULTLINE("run", "loop.yaml", "--no-baseline", "--fault", fault, "--out", "on"), 0);
+    assert_status(RUN_FAULTLINE("run", "loop.yaml", "--no-baseline", "--fault", fault, "--out", "off",
+                                "--set", "shortcuts=false"),
+                  0);
     cr_assert_gt(summary_number("on", "leapt_messages"), 0);
     cr_assert_str_eq(summary_text("on", "verdict"), summary_text("off", "verdict"));
     cr_assert_float_eq(summary_number("on", "time_s") / summary_number("off", "time_s"), 1, 0.001);
