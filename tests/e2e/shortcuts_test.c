@@ -146,3 +146,18 @@ Test(shortcuts, count_the_wait_for_a_straggler_as_waiting)
                            1, 0.01);
     }
 }
+
+Test(shortcuts, leave_a_hang_as_it_is)
+{
+    char *whys[2];
+    for (int i = 0; i < 2; i++) {
+        Ran ran = RUN_FAULTLINE("run", "-n", "128", "--no-baseline", "--out", i ? "on" : "off", "--set",
+                                "compute=declared", "--set", i ? "shortcuts=true" : "shortcuts=false", "--",
+                                TEST_PROGRAM("mpi_mishaps"), "desert");
+        assert_status(ran, 1);
+        whys[i] = g_strndup(strstr(ran.out, "no rank"), strcspn(strstr(ran.out, "no rank"), "\n"));
+    }
+    cr_assert_gt(summary_number("on", "leapt_messages"), 0);
+    cr_assert_str_eq(whys[1], whys[0]);
+    cr_assert_float_eq(summary_number("on", "time_s") / summary_number("off", "time_s"), 1, 0.01);
+}

@@ -113,6 +113,13 @@ static void mismatch(void)
         MPI_Comm_split(MPI_COMM_WORLD, 0, 0, &comm);
 }
 
+/* Rank 5 misses the last of many barriers. */
+static void desert(void)
+{
+    for (int i = 0; i < 6 - (rank == 5); i++)
+        MPI_Barrier(MPI_COMM_WORLD);
+}
+
 static void port(void)
 {
     char name[MPI_MAX_PORT_NAME];
@@ -144,7 +151,8 @@ int main(int argc, char **argv)
         void (*run)(void);
     } cases[] = {{"get", get},           {"churn", churn},     {"cancel", cancel},
                  {"pass-on", pass_on},   {"overrun", overrun}, {"deadlock", deadlock},
-                 {"mismatch", mismatch}, {"port", port},       {"large-file", large_file}};
+                 {"mismatch", mismatch}, {"port", port},       {"large-file", large_file},
+                 {"desert", desert}};
     MPI_Init(&argc, &argv);
     MPI_Comm_rank(MPI_COMM_WORLD, &rank);
     for (size_t i = 0; argc == 2 && i < sizeof cases / sizeof *cases; i++)

@@ -192,7 +192,10 @@ void ending_check_idle(void)
         kill_job(NULL);
     if (world.n_running == 0)
         ending_now(ENDING_FINISHED, "", "");
-    ending_hang("no rank can go on");
+    /* Shortcuts may hold ranks that have messages yet to send. */
+    tenants_disturb_all(fabric_flows(world.fabric));
+    if (world.events->n_foreground == 0)
+        ending_hang("no rank can go on");
 }
 
 static void exceed_time_limit(Timer *timer)

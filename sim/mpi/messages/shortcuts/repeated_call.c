@@ -58,7 +58,7 @@ static void let_go(Timer *timer)
 static void take_turn(RepeatedCall *call, void (*fire)(Timer *timer), double time_s)
 {
     events_cancel(world.events, &call->turn);
-    /* A job whose ranks wait for one that never comes is hung at once, not at the deadline. */
+    /* A job whose ranks wait for one that never comes is found idle at once, not at the deadline. */
     call->turn = (Timer){fire, .background = time_s > world_now_s()};
     if (isfinite(time_s))
         events_set(world.events, &call->turn, time_s);
