@@ -22,8 +22,7 @@ const Param runtime_params[] = {
      .help = "Finds the number of the step that has ended in a line of output"},
     {"stdin", PARAM_PATH, offsetof(RuntimeConfig, stdin_path), .help = "A file for rank 0's standard input"},
     {"shortcuts", PARAM_FLAG, offsetof(RuntimeConfig, shortcuts), "true",
-     .help =
-         "Whether undisturbed, repeating rounds of a collective may be timed without running each message"},
+     .help = "Whether undisturbed, repeating collectives may be timed without running each message"},
     {"watch_values", PARAM_FLAG, offsetof(RuntimeConfig, watch_values),
      .help =
          "Looks in the results of collectives for NaN and for replicas that differ; on if a fault corrupts"},
