@@ -142,3 +142,8 @@ struct Algorithm {
     void (*plan)(const Collective *call, struct Plan *plan);
     void (*tree)(const Collective *call, int lane, struct Tree *tree);
 };
+
+static inline int collective_lanes(const Collective *call)
+{
+    return call->algorithm->lanes ? call->algorithm->lanes(call) : 1;
+}

@@ -15,8 +15,3 @@ typedef struct Walker {
 /* `call` is that of any rank, and has no blocks of its own. False if the walk was ended, a round has more
  * than 64 steps, or the schedule does not end. */
 bool schedule_walk(const Collective *call, Walker *walker);
-
-static inline int collective_lanes(const Collective *call)
-{
-    return call->algorithm->lanes ? call->algorithm->lanes(call) : 1;
-}

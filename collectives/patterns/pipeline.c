@@ -1,15 +1,10 @@
 #include "collectives/patterns/pipeline.h"
 
-static int lanes_of(const Collective *call)
-{
-    return call->algorithm->lanes ? call->algorithm->lanes(call) : 1;
-}
-
 void pipeline_carry(Pipeline *pipeline, const Collective *call, Span span)
 {
     size_t wanted = MAX(pipeline->tree.segment_bytes / MAX(call->element_bytes, 1), 1);
     pipeline->span = span;
-    pipeline->segment_count = MIN(wanted, divide_up(call->count, lanes_of(call)));
+    pipeline->segment_count = MIN(wanted, divide_up(call->count, collective_lanes(call)));
     pipeline->n_segments = span.count > wanted ? (int)divide_up(span.count, wanted) : 1;
 }
 
@@ -17,7 +12,7 @@ void pipeline_init(Pipeline *pipeline, const Collective *call, int lane)
 {
     call->algorithm->tree(call, lane, &pipeline->tree);
     pipeline->lane = lane;
-    pipeline_carry(pipeline, call, span_slice((Span){0, call->count}, lane, lanes_of(call)));
+    pipeline_carry(pipeline, call, span_slice((Span){0, call->count}, lane, collective_lanes(call)));
 }
 
 static Span segment_at(const Pipeline *pipeline, int index)
@@ -126,7 +121,7 @@ size_t tree_reduce_scratch(const Collective *call)
 {
     Pipeline pipeline;
     pipeline_init(&pipeline, call, 0);
-    int n_lanes = lanes_of(call), n_slots = n_lanes * (pipeline.tree.fan_in + 2);
+    int n_lanes = collective_lanes(call), n_slots = n_lanes * (pipeline.tree.fan_in + 2);
     if (n_lanes == 1 && pipeline.tree.n_children == 0)
         return 0;
     return (n_slots - (pipeline.n_segments == 1)) * pipeline.segment_count;

@@ -94,7 +94,7 @@ static void set_channels(Collective *call)
     if (call->kernel.framing == FRAMING_LL && !nccl_is_tree(call))
         filled /= call->size;
     call->channels = (int)CLAMP(filled, 1, most_channels(call->layout));
-    int n_lanes = call->algorithm->lanes ? call->algorithm->lanes(call) : 1;
+    int n_lanes = collective_lanes(call);
     double channels_a_lane = (double)call->channels / n_lanes;
     call->kernel.width = (float)(filled < 1 ? speed_of_thin_channel(call, filled) : channels_a_lane);
     call->kernel.chunk_excess_bytes = (unsigned short)chunk_excess_bytes(call, filled);

@@ -282,10 +282,21 @@ bool fabric_rail_is_up(const Fabric *fabric, Endpoint endpoint)
     return fabric->links[fabric->topology->hcas[hca_of(fabric, endpoint)].link].phase == LINK_ACTIVE;
 }
 
-bool fabric_joins_switches(const Fabric *fabric, int channel)
+static bool joins_switches(const Fabric *fabric, int channel)
 {
     return channel / 2 < fabric->topology->n_links &&
            fabric->topology->links[channel / 2].ends[0].vertex >= 0;
+}
+
+double fabric_busiest_s(const Fabric *fabric, const GArray *samples, bool only_between_switches)
+{
+    double busy_s = 0;
+    for (guint i = 0; i < samples->len; i++) {
+        const ChannelSample *sample = &g_array_index(samples, ChannelSample, i);
+        if (!only_between_switches || joins_switches(fabric, sample->channel))
+            busy_s = MAX(busy_s, sample->bytes / flows_capacity(fabric->flows, sample->channel));
+    }
+    return busy_s;
 }
 
 char *fabric_channel_name(const Fabric *fabric, int channel)

@@ -81,7 +81,8 @@ char *fabric_hca_name(const Fabric *fabric, Endpoint endpoint);
 int fabric_node_rails(const Fabric *fabric, int node);
 bool fabric_rail_is_up(const Fabric *fabric, Endpoint endpoint);
 
-bool fabric_joins_switches(const Fabric *fabric, int channel);
+/* For how long the bytes of `samples` (ChannelSamples) keep the busiest of their channels full. */
+double fabric_busiest_s(const Fabric *fabric, const GArray *samples, bool only_between_switches);
 
 /* The link of a channel, as users name it. The caller frees it. */
 char *fabric_channel_name(const Fabric *fabric, int channel);

@@ -1,7 +1,6 @@
 #include "sim/mpi/messages/executor.h"
 
 #include "collectives/offload.h"
-#include "collectives/walk.h"
 #include "sim/base/prefetch.h"
 #include "sim/mpi/core/guard.h"
 #include "sim/mpi/core/world.h"

@@ -1,6 +1,5 @@
 #include "sim/mpi/messages/shortcuts/convoy.h"
 
-#include "collectives/walk.h"
 #include "sim/mpi/core/guard.h"
 #include "sim/mpi/core/scheduler.h"
 #include "sim/mpi/core/world.h"

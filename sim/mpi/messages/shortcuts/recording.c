@@ -84,17 +84,6 @@ static bool recurrence_agrees(const Recording *recording, int n_ranks)
     return sum_s / n_ranks <= LARGEST_MEAN_ERROR * length_s && largest_s <= LARGEST_ERROR * length_s;
 }
 
-static double busiest_trunk_s(const GArray *samples)
-{
-    double busy_s = 0;
-    for (guint i = 0; i < samples->len; i++) {
-        const ChannelSample *sample = &g_array_index(samples, ChannelSample, i);
-        if (fabric_joins_switches(world.fabric, sample->channel))
-            busy_s = MAX(busy_s, sample->bytes / flows_capacity(fabric_flows(world.fabric), sample->channel));
-    }
-    return busy_s;
-}
-
 static bool can_replay(const Recording *recording)
 {
     Span span = recording->span;
@@ -104,7 +93,7 @@ static bool can_replay(const Recording *recording)
     if (!recording->samples || MAX(arrivals_s, ends_s) > ARRIVAL_WINDOW * length_s)
         return false;
     return ends_s <= arrivals_s + LARGEST_SPREADING * length_s ||
-           busiest_trunk_s(recording->samples) <= HARMLESS_TRUNK * length_s;
+           fabric_busiest_s(world.fabric, recording->samples, true) <= HARMLESS_TRUNK * length_s;
 }
 
 static Method find_method(Recording *recording, const Execution *any)

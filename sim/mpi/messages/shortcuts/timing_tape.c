@@ -128,12 +128,7 @@ void timing_tape_free(TimingTape *tape)
 
 double timing_tape_busy_s(const TimingTape *tape)
 {
-    double busy_s = 0;
-    for (guint i = 0; i < tape->loads->len; i++) {
-        const ChannelSample *load = &g_array_index(tape->loads, ChannelSample, i);
-        busy_s = MAX(busy_s, load->bytes / flows_capacity(fabric_flows(world.fabric), load->channel));
-    }
-    return busy_s;
+    return fabric_busiest_s(world.fabric, tape->loads, false);
 }
 
 static void play_entry(const Entry *entry, Clock *clocks)
